@@ -1,0 +1,25 @@
+// Gold spans as the SemEval task gives them, and HLE-UPC's repairs to gold and to predictions.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "shared/text/offsets.hpp"
+
+namespace barb {
+
+// Reads a list of code-point offsets such as "[3, 4, 5]" into sorted, disjoint spans of `text`.
+std::vector<ByteSpan> parse_offset_list(std::string_view list, std::string_view text);
+
+// Every code-point offset that sorted, disjoint `spans` cover.
+std::vector<std::uint32_t> to_offset_list(std::span<const ByteSpan> spans, std::string_view text);
+
+// Trims whitespace, drops single characters, then widens to whole alphanumeric runs.
+std::vector<ByteSpan> clean_labels(std::span<const ByteSpan> spans, std::string_view text);
+
+// Joins sorted spans that touch or have only whitespace between them.
+std::vector<ByteSpan> fill_whitespace(std::span<const ByteSpan> spans, std::string_view text);
+
+}  // namespace barb

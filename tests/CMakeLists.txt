@@ -1,0 +1,20 @@
+find_package(Catch2 3 REQUIRED)
+
+# One Catch2 program from every *_test.cpp below the calling folder.
+function(barb_test name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE Catch2::Catch2WithMain ${ARGN})
+  target_compile_definitions(${name} PRIVATE BARB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_subdirectory(shared)
+if(BARB_SERVER)
+  add_subdirectory(server)
+endif()
+if(BARB_TRAINER)
+  add_subdirectory(trainer)
+endif()

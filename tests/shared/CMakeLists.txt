@@ -1,0 +1,1 @@
+barb_test(shared_tests barb_shared barb_files barb_tables)
