@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "shared/text/offsets.hpp"
@@ -12,9 +15,22 @@ struct MappedText {
   std::string text;
   std::vector<ByteSpan> sources;  // one per byte of `text`
 
-  // `span` is not empty.
+  static MappedText unchanged(std::string_view source);
+
+  // An empty span stays empty.
   [[nodiscard]] ByteSpan to_source(ByteSpan span) const {
-    return {sources[span.start].start, sources[span.end - 1].end};
+    if (span.start < span.end) return {sources[span.start].start, sources[span.end - 1].end};
+    const std::uint32_t position = span.end == 0 ? 0 : sources[span.end - 1].end;
+    return {position, position};
+  }
+
+  void reserve(std::size_t bytes);
+  void append(std::string_view bytes, ByteSpan source);
+  // Copies a part of `other` along with its sources.
+  void append_part(const MappedText& other, ByteSpan part);
+  // Gives `source` to the bytes that were appended to `text` directly.
+  void attribute(ByteSpan source) {
+    while (sources.size() < text.size()) sources.push_back(source);
   }
 };
 

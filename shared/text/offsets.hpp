@@ -15,6 +15,11 @@ struct ByteSpan {
   friend bool operator==(ByteSpan, ByteSpan) = default;
 };
 
+// Texts are far shorter than 4 GiB, so positions in them fit.
+constexpr ByteSpan byte_span(std::size_t start, std::size_t end) {
+  return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end)};
+}
+
 enum class OffsetUnit : std::uint8_t { codepoints, utf16, bytes };
 
 // Reads "codepoints", "utf16" or "bytes".
@@ -26,10 +31,13 @@ class OffsetCursor {
   OffsetCursor(std::string_view text, OffsetUnit unit) : text_(text), unit_(unit) {}
 
   std::uint32_t from_byte(std::uint32_t byte);
-  // An offset past the end gives the text's size.
+  // An offset past the end gives the text's size, and one inside a surrogate pair the pair's end.
   std::uint32_t to_byte(std::uint32_t offset);
 
  private:
+  // How much the byte at `position` adds to an offset.
+  [[nodiscard]] std::uint32_t width(std::uint32_t position) const;
+
   std::string_view text_;
   OffsetUnit unit_;
   std::uint32_t byte_ = 0;

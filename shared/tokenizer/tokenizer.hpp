@@ -10,6 +10,8 @@
 
 namespace barb {
 
+// Spans ascend. Tokens that share a character overlap, and byte-level BPE gives a token of spaces an empty
+// span.
 struct Token {
   std::int32_t id = 0;
   ByteSpan span;
@@ -18,7 +20,8 @@ struct Token {
 // Immutable and cheap to copy; any number of threads may share one.
 class Tokenizer {
  public:
-  // Takes the contents of a Hugging Face tokenizer.json.
+  // Takes the contents of a Hugging Face tokenizer.json. Refuses a damaged one, and names a stage that it
+  // lacks.
   explicit Tokenizer(std::string_view json);
 
   // `text` is valid UTF-8. Adds no special tokens, and a typed "[SEP]" is ordinary text.

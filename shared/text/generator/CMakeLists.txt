@@ -1,0 +1,12 @@
+# Also a project of its own, so that a cross build can compile it for the host first.
+cmake_minimum_required(VERSION 3.25)
+project(generate_unicode_tables LANGUAGES CXX)
+
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+
+add_executable(generate_unicode_tables generate_unicode_tables.cpp)
+target_compile_features(generate_unicode_tables PRIVATE cxx_std_20)
+target_include_directories(generate_unicode_tables PRIVATE ../../..)
+target_include_directories(generate_unicode_tables SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
+target_link_libraries(generate_unicode_tables PRIVATE ${UTF8PROC_LIBRARY})

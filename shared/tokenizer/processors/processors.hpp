@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+
+namespace barb::tokenizer {
+
+// What a "post_processor" asks for. Barb adds the special tokens itself, around each window.
+struct PostProcessor {
+  std::int32_t opening_id = 0;
+  std::int32_t closing_id = 0;
+};
+
+PostProcessor read_post_processor(const nlohmann::json& settings, std::int32_t vocabulary_size);
+
+}  // namespace barb::tokenizer
