@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "shared/tables/row_source.hpp"
+
+namespace barb {
+
+// Rows that arrive as JSON objects, whose keys are the columns.
+class JsonRows : public RowSource {
+ public:
+  std::optional<Row> next() final;
+
+ protected:
+  // A row with its line, and its `json` or its error.
+  virtual std::optional<Row> next_object() = 0;
+
+ private:
+  void fill_cells(Row& row);
+
+  std::unordered_map<std::string, std::size_t> column_by_key_;
+};
+
+}  // namespace barb
