@@ -1,0 +1,21 @@
+// Builds the library into dist/: one self-contained module for browsers and one for Node.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { copyAssets } from "./assets.ts";
+
+const root = join(import.meta.dirname, "..");
+
+for (const platform of ["browser", "node"] as const) {
+  await build({
+    entryPoints: [join(root, "wasm/index.ts")],
+    outfile: join(root, `dist/${platform}.js`),
+    platform,
+    conditions: ["onnxruntime-web-use-extern-wasm"],
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+  });
+}
+execFileSync("tsc", ["-p", "wasm/tsconfig.types.json"], { cwd: root, stdio: "inherit" });
+await copyAssets(join(root, "dist"));
