@@ -1,16 +1,20 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
 set(BARB_UNICODE_GENERATOR "" CACHE FILEPATH "generate_unicode_tables, built for the host; for cross builds")
-if(BARB_UNICODE_GENERATOR)
-  set(generator ${BARB_UNICODE_GENERATOR})
+set(BARB_UNICODE_TABLES "" CACHE FILEPATH "Tables that generate_unicode_tables wrote elsewhere")
+set(tables ${CMAKE_CURRENT_BINARY_DIR}/unicode_tables.inc)
+if(BARB_UNICODE_TABLES)
+  configure_file(${BARB_UNICODE_TABLES} ${tables} COPYONLY)
+elseif(BARB_UNICODE_GENERATOR)
+  add_custom_command(OUTPUT ${tables} COMMAND ${BARB_UNICODE_GENERATOR} ${tables}
+                     DEPENDS ${BARB_UNICODE_GENERATOR} VERBATIM)
 elseif(CMAKE_CROSSCOMPILING)
   message(FATAL_ERROR "Build shared/text/generator for the host, and name it in BARB_UNICODE_GENERATOR")
 else()
   add_subdirectory(text/generator)
-  set(generator generate_unicode_tables)
+  add_custom_command(OUTPUT ${tables} COMMAND generate_unicode_tables ${tables}
+                     DEPENDS generate_unicode_tables VERBATIM)
 endif()
-set(tables ${CMAKE_CURRENT_BINARY_DIR}/unicode_tables.inc)
-add_custom_command(OUTPUT ${tables} COMMAND ${generator} ${tables} DEPENDS ${generator} VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS bundle/*.cpp detect/*.cpp metrics/*.cpp text/*.cpp tokenizer/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/text/generator/[^/]*$")

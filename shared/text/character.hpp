@@ -49,7 +49,6 @@ enum class GraphemeClass : std::uint8_t {
 struct Character {
   Category category = Category::unassigned;
   GraphemeClass grapheme = GraphemeClass::other;
-  std::uint8_t combining_class = 0;
   bool invisible : 1 = false;  // default-ignorable
   bool has_lowercase : 1 = false;
   bool has_canonical_form : 1 = false;

@@ -55,6 +55,7 @@ bool is_emoji(char32_t character);
 // A letter of a script that puts no spaces between words: Han, kana, Thai, Lao, Myanmar and Khmer.
 bool is_unspaced(char32_t character);
 
+constexpr bool is_printable_ascii(char byte) { return byte >= ' ' && byte <= '~'; }
 constexpr bool is_ascii_upper(char32_t character) { return character >= 'A' && character <= 'Z'; }
 constexpr bool is_ascii_lower(char32_t character) { return character >= 'a' && character <= 'z'; }
 constexpr bool is_ascii_letter(char32_t character) { return is_ascii_lower(character | 0x20U); }

@@ -1,5 +1,6 @@
 #include "shared/tokenizer/definition.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -153,7 +154,20 @@ Definition read_definition(std::string_view json) {
   Reader reader(definition);
   nlohmann::json::sax_parse(json, &reader);
   if (definition.vocabulary.empty()) refuse("model.vocab is missing or empty");
+  definition.vocabulary_size = std::ranges::max(definition.vocabulary, {}, &Definition::Entry::id).id + 1;
   return definition;
+}
+
+std::int32_t checked_id(const nlohmann::json& id, std::int32_t vocabulary_size) {
+  if (!id.is_number_unsigned() || id.get<std::uint64_t>() >= static_cast<std::uint64_t>(vocabulary_size)) {
+    refuse("a special token's id is not in the vocabulary");
+  }
+  return id.get<std::int32_t>();
+}
+
+void require(const nlohmann::json& stage, const char* setting, const nlohmann::json& supported) {
+  const auto found = stage.find(setting);
+  if (found != stage.end() && !found->is_null() && *found != supported) refuse_unsupported(setting, *found);
 }
 
 std::string type_of(const nlohmann::json& stage) { return stage.at("type").get<std::string>(); }

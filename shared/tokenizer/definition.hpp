@@ -26,6 +26,7 @@ struct Definition {
   nlohmann::json settings;
   std::string strings;
   std::vector<Entry> vocabulary;
+  std::int32_t vocabulary_size = 0;
   std::vector<ByteSpan> merges;  // in `strings`: the left and the right half of each in turn
 };
 
@@ -33,6 +34,12 @@ Definition read_definition(std::string_view json);
 
 // A stage's "type".
 std::string type_of(const nlohmann::json& stage);
+
+// Refuses an id that is not in the vocabulary.
+std::int32_t checked_id(const nlohmann::json& id, std::int32_t vocabulary_size);
+
+// Refuses a setting that is present, not null and not the one value that Barb implements.
+void require(const nlohmann::json& stage, const char* setting, const nlohmann::json& supported);
 
 [[noreturn]] void refuse(const std::string& reason);
 // Says, for instance: normalizer "Nmt" is not supported.

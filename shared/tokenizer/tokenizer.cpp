@@ -1,6 +1,5 @@
 #include "shared/tokenizer/tokenizer.hpp"
 
-#include <algorithm>
 #include <string>
 
 #include "shared/text/mapped_text.hpp"
@@ -25,8 +24,12 @@ std::string model_type(const nlohmann::json& model) {
 
 Model make_model(const Definition& definition) {
   const std::string type = model_type(definition.settings.at("model"));
-  if (type == "WordPiece") return make_word_piece(definition);
-  refuse_unsupported("model", type);
+  if (type != "WordPiece" && type != "BPE" && type != "Unigram") refuse_unsupported("model", type);
+  const std::string pre_tokenizer = type_of(definition.settings.at("pre_tokenizer"));
+  if ((type == "BPE") != (pre_tokenizer == "ByteLevel"))
+    refuse_unsupported("with " + type + ", pre_tokenizer", pre_tokenizer);
+  if (type == "BPE") return make_bpe(definition);
+  return type == "Unigram" ? make_unigram(definition) : make_word_piece(definition);
 }
 
 // Special tokens are never matched in text, but an ordinary added token would have to be.
@@ -49,7 +52,7 @@ struct Tokenizer::Stages {
 Tokenizer::Tokenizer(std::string_view json) {
   Definition definition = read_definition(json);
   const auto stages = std::make_shared<Stages>();
-  stages->vocabulary_size = std::ranges::max(definition.vocabulary, {}, &Definition::Entry::id).id + 1;
+  stages->vocabulary_size = definition.vocabulary_size;
   const char* section = nullptr;
   const auto enter = [&](const char* name) -> const nlohmann::json& {
     return definition.settings[section = name];
@@ -74,7 +77,11 @@ std::vector<Token> Tokenizer::encode(std::string_view text) const {
   std::vector<Token> tokens;
   tokens.reserve(pieces.size() + (pieces.size() / 2) + 4);
   stages_->model(mapped.text, pieces, tokens);
-  for (Token& token : tokens) token.span = mapped.to_source(token.span);
+  const PostProcessor& processor = stages_->post_processor;
+  for (Token& token : tokens) {
+    token.span =
+        mapped.to_source(processor.trim_offsets ? processor.trim(token.span, mapped.text) : token.span);
+  }
   return tokens;
 }
 

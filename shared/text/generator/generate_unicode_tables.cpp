@@ -128,7 +128,7 @@ void write_table(std::ostream& out, const char* type, const char* name,
 void write_tables(std::ostream& out) {
   constexpr int last_code = 0x10FFFF;
   constexpr int dotted_capital_i = 0x130;  // the one letter whose lower case is two characters
-  std::map<std::array<int, 7>, std::size_t> characters;
+  std::map<std::array<int, 6>, std::size_t> characters;
   std::vector<std::size_t> indices;
   std::string pool;
   Mapping lowercase;
@@ -149,13 +149,11 @@ void write_tables(std::ostream& out) {
     if (nfd != self && !syllable) canonical.add(code, nfd, pool);  // Hangul decomposes by arithmetic
     if (nfkd != nfd) compatibility.add(code, nfkd, pool);
 
-    const std::array<int, 7> fields = {static_cast<int>(category_of(property)),
-                                       static_cast<int>(grapheme),
-                                       property.combining_class,
-                                       static_cast<int>(property.ignorable),
-                                       static_cast<int>(lower != self),
-                                       static_cast<int>(nfd != self),
-                                       static_cast<int>(nfkd != nfd)};
+    const std::array<int, 6> fields = {
+        static_cast<int>(category_of(property)), static_cast<int>(grapheme),
+
+        static_cast<int>(property.ignorable),    static_cast<int>(lower != self),
+        static_cast<int>(nfd != self),           static_cast<int>(nfkd != nfd)};
     const auto [entry, added] = characters.try_emplace(fields, characters.size());
     if (added) {
       out << "{Category{" << fields[0] << "},GraphemeClass{" << fields[1] << '}';

@@ -15,5 +15,7 @@ using Model =
     std::function<void(std::string_view text, std::span<const ByteSpan> pieces, std::vector<Token>& tokens)>;
 
 Model make_word_piece(const Definition& definition);
+Model make_bpe(const Definition& definition);
+Model make_unigram(const Definition& definition);
 
 }  // namespace barb::tokenizer

@@ -23,8 +23,6 @@ bool is_junk(char32_t character, Category category) {
   return character == 0xFFFD || (category >= Category::control && category <= Category::private_use);
 }
 
-bool is_printable(char byte) { return byte >= ' ' && byte <= '~'; }
-
 void append_normalized(const BertNormalizer& options, std::string& text, char32_t character) {
   const Character properties = describe(character);
   if (options.clean_text && is_junk(character, properties.category)) return;
@@ -57,7 +55,7 @@ void BertNormalizer::operator()(MappedText& mapped) const {
   const std::string_view text = mapped.text;
   std::size_t position = 0;
   for (; position < text.size(); ++position) {
-    if (is_printable(text[position])) continue;
+    if (is_printable_ascii(text[position])) continue;
     if (text[position] != '\n') break;
     if (clean_text) mapped.text[position] = ' ';
   }
@@ -67,7 +65,7 @@ void BertNormalizer::operator()(MappedText& mapped) const {
   normalized.reserve(text.size());
   for (position = 0; position < text.size();) {
     const std::size_t start = position;
-    while (position < text.size() && is_printable(text[position])) ++position;
+    while (position < text.size() && is_printable_ascii(text[position])) ++position;
     if (position > start) {
       normalized.append_part(mapped, byte_span(start, position));
     } else {

@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "shared/text/mapped_text.hpp"
@@ -16,5 +16,16 @@ PreTokenizer make_pre_tokenizer(const nlohmann::json& settings);
 
 // Splits at whitespace and around each punctuation mark.
 std::vector<ByteSpan> split_bert(const MappedText& mapped);
+
+// Splits into words, numbers and runs of symbols, each with the space before it.
+std::vector<ByteSpan> split_byte_level(const MappedText& mapped);
+
+// Starts each word with a marker, "▁", in place of its space.
+struct Metaspace {
+  std::string replacement;
+  bool split_whitespace = false;  // WhitespaceSplit comes first
+
+  std::vector<ByteSpan> operator()(MappedText& mapped) const;
+};
 
 }  // namespace barb::tokenizer

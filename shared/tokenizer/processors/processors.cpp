@@ -6,16 +6,22 @@
 
 namespace barb::tokenizer {
 
+ByteSpan PostProcessor::trim(ByteSpan span, std::string_view text) const {
+  const ByteSpan whole = span;
+  while (span.start < span.end && text[span.start] == ' ') ++span.start;
+  if (keep_first_space && whole.start == 0 && span.start == 1) span.start = 0;
+  while (span.start < span.end && text[span.end - 1] == ' ') --span.end;
+  return span;
+}
+
 PostProcessor read_post_processor(const nlohmann::json& settings, std::int32_t vocabulary_size) {
-  const auto checked = [&](const nlohmann::json& id) {
-    if (!id.is_number_unsigned() || id.get<std::uint64_t>() >= static_cast<std::uint64_t>(vocabulary_size)) {
-      refuse("a special token of the post_processor is not in the vocabulary");
-    }
-    return id.get<std::int32_t>();
-  };
+  const auto checked = [&](const nlohmann::json& id) { return checked_id(id, vocabulary_size); };
   if (settings.is_null()) refuse_unsupported("post_processor", settings);
   const std::string type = type_of(settings);
-  if (type == "BertProcessing") return {checked(settings.at("cls").at(1)), checked(settings.at("sep").at(1))};
+  if (type == "BertProcessing" || type == "RobertaProcessing") {
+    return {checked(settings.at("cls").at(1)), checked(settings.at("sep").at(1)),
+            settings.value("trim_offsets", false), settings.value("add_prefix_space", false)};
+  }
   if (type != "TemplateProcessing") refuse_unsupported("post_processor", type);
 
   const nlohmann::json& layout = settings.at("single");
