@@ -26,6 +26,11 @@ format() {
   each "$python_files" ruff format --quiet
 }
 
+# tidy PATTERN BUILD. The environment's compiler knows its include folder, so CMake leaves it out of the flags.
+tidy() {
+  each "$1" -n 1 -P "$jobs" clang-tidy --quiet -p "$2" --extra-arg=-w --extra-arg="-isystem$deps/native/include"
+}
+
 lint() {
   local failed=0
   choose_files "$@"
@@ -35,10 +40,15 @@ lint() {
   each "$python_files" ruff format --quiet --diff || failed=1
   each '(^|/)run$|\.sh$' shellcheck || failed=1
   if grep -qE '\.ts$' <<<"$files"; then tsc || failed=1; fi
+  if grep -qE '^(python|tools)/.*\.py' <<<"$files"; then mypy --no-error-summary || failed=1; fi
+  if grep -qE '^python/.*\.cpp$' <<<"$files"; then
+    [[ -f build/python/compile_commands.json ]] || build_wheel
+    tidy '^python/.*\.cpp$' build/python || failed=1
+  fi
+  files=$(grep -v ^python/ <<<"$files" || true)
   if grep -qE '\.cpp$' <<<"$files"; then
-    # BARB_BUILD names another build folder to take the compiler's flags from.
     [[ -n ${BARB_BUILD:-} ]] || build_native release barb_shared
-    each '\.cpp$' -n 1 -P "$jobs" clang-tidy --quiet -p "${BARB_BUILD:-build}" --extra-arg=-w || failed=1
+    tidy '\.cpp$' "${BARB_BUILD:-build}" || failed=1
   fi
   [[ $failed == 0 ]] || fail "lint found faults; ./run format mends those of layout"
 }
