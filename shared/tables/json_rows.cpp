@@ -94,9 +94,14 @@ std::optional<Row> JsonRows::next() {
   return row;
 }
 
-void JsonRows::fill_cells(Row& row) {
+void JsonRows::add_column(const std::string& key) {
   // Rows that each bring a key of their own must not make every later row wider without end.
   constexpr std::size_t max_columns = 1024;
+  if (columns.size() < max_columns && column_by_key_.try_emplace(key, columns.size()).second)
+    columns.push_back(key);
+}
+
+void JsonRows::fill_cells(Row& row) {
   constexpr std::size_t max_values = std::size_t{1} << 21U;
   check_json_shape(row.json, max_values);
   auto object = nlohmann::ordered_json::parse(row.json);
@@ -105,15 +110,10 @@ void JsonRows::fill_cells(Row& row) {
     row.json = object.dump();
   }
   if (!object.is_object()) throw Error("the row is not a JSON object");
+  for (const auto& item : object.items()) add_column(item.key());
   row.cells.resize(columns.size());
   for (const auto& [key, value] : object.items()) {
-    if (!column_by_key_.contains(key)) {
-      if (columns.size() == max_columns) continue;
-      column_by_key_.emplace(key, columns.size());
-      columns.push_back(key);
-      row.cells.emplace_back();
-    }
-    if (value.is_null()) continue;
+    if (value.is_null() || !column_by_key_.contains(key)) continue;
     row.cells[column_by_key_.at(key)] = value.is_string() ? value.get<std::string>() : value.dump();
   }
 }

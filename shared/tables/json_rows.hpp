@@ -12,10 +12,12 @@ namespace barb {
 class JsonRows : public RowSource {
  public:
   std::optional<Row> next() final;
+  [[nodiscard]] bool columns_may_grow() const override { return true; }
 
  protected:
   // A row with its line, and its `json` or its error.
   virtual std::optional<Row> next_object() = 0;
+  void add_column(const std::string& key);
 
  private:
   void fill_cells(Row& row);

@@ -17,6 +17,7 @@ class RowSource {
   virtual ~RowSource() = default;
   virtual std::optional<Row> next() = 0;
   [[nodiscard]] virtual std::optional<double> progress() const = 0;
+  [[nodiscard]] virtual bool columns_may_grow() const { return false; }
 
   std::vector<std::string> columns;
 };
@@ -26,5 +27,7 @@ std::unique_ptr<RowSource> open_delimited(LineReader lines, const TableOptions& 
 std::unique_ptr<RowSource> open_plain_text(LineReader lines);
 std::unique_ptr<RowSource> open_json_lines(LineReader lines);
 std::unique_ptr<RowSource> open_json_array(TextInput input);
+std::unique_ptr<RowSource> open_parquet(const std::filesystem::path& path);
+std::unique_ptr<RowSource> open_xlsx(const std::filesystem::path& path, const TableOptions& options);
 
 }  // namespace barb

@@ -42,6 +42,15 @@ std::unique_ptr<RowSource> open_source(const fs::path& path, TableOptions option
 
   TextInput input(path, options.encoding);
   const auto opening = opening_of(input);
+  if (opening == "PA" && input.peek(5).starts_with("PAR1\x15")) options.format = parquet;
+  if (opening == "PK" && input.peek(4).starts_with("PK\3\4")) options.format = xlsx;
+  if (options.format == parquet || options.format == xlsx) {
+    if (!fs::is_regular_file(path))
+      throw Error("Parquet and .xlsx are read from their end, so not from a pipe");
+    return options.format == parquet ? open_parquet(path) : open_xlsx(path, options);
+  }
+  if (opening == "\xD0\xCF")
+    throw Error("is an old .xls workbook, or has a password; save it as .xlsx or CSV");
   if (options.format == automatic && (opening == "{\"" || opening == "[{")) options.format = json;
   if (options.format == json && opening.starts_with('[')) return open_json_array(std::move(input));
 
@@ -59,15 +68,6 @@ auto naming_file(const std::string& name, const auto& action) {
   } catch (const Error& error) {
     throw Error(std::format("{}: {}", name, error.what()));
   }
-}
-
-std::string list_of(const std::vector<std::string>& columns) {
-  constexpr std::size_t most_shown = 30;
-  std::string list;
-  for (const auto& name : std::span(columns).first(std::min(columns.size(), most_shown))) {
-    list += std::format("{}\"{:.40}\"", list.empty() ? "" : ", ", name);
-  }
-  return columns.size() > most_shown ? list + "…" : list;
 }
 
 }  // namespace
@@ -94,6 +94,17 @@ TableReader::~TableReader() = default;
 
 const std::vector<std::string>& TableReader::columns() const { return source_->columns; }
 
+bool TableReader::columns_may_grow() const { return source_->columns_may_grow(); }
+
+std::string TableReader::list_columns() const {
+  constexpr std::size_t most_shown = 30;
+  std::string list;
+  for (const auto& name : std::span(columns()).first(std::min(columns().size(), most_shown))) {
+    list += std::format("{}\"{:.40}\"", list.empty() ? "" : ", ", name);
+  }
+  return columns().size() > most_shown ? list + "…" : list;
+}
+
 std::optional<std::size_t> TableReader::find_column(std::span<const std::string_view> names) const {
   for (const auto name : names) {
     if (const auto found = find_text_name(columns(), name)) return found;
@@ -103,8 +114,7 @@ std::optional<std::size_t> TableReader::find_column(std::span<const std::string_
 
 std::size_t TableReader::column(std::string_view name) const {
   if (const auto found = find_column(std::array{name})) return *found;
-  throw Error(
-      std::format("{}: no column is named \"{}\"; the columns are {}", name_, name, list_of(columns())));
+  throw Error(std::format("{}: no column is named \"{}\"; the columns are {}", name_, name, list_columns()));
 }
 
 std::size_t TableReader::text_column() {
@@ -122,7 +132,7 @@ std::size_t TableReader::text_column() {
   throw Error(
       std::format("{}: cannot tell which column holds the text; name one of {} with --text-column, "
                   "or give --columns if the file has no header",
-                  name_, list_of(columns())));
+                  name_, list_columns()));
 }
 
 std::optional<Row> TableReader::next() {

@@ -25,6 +25,7 @@ struct TableOptions {
   std::vector<std::string> columns;  // names for a file that has no header
   TableFormat format = TableFormat::automatic;
   std::string text_column;
+  std::string sheet;
   std::string encoding;  // an iconv name; empty is UTF-8, or UTF-16 after its byte-order mark
 };
 
@@ -46,8 +47,11 @@ class TableReader {
 
   // The file as messages call it.
   [[nodiscard]] const std::string& name() const { return name_; }
-  // JSON has no header, so there the list grows when a row brings a new key.
   [[nodiscard]] const std::vector<std::string>& columns() const;
+  // JSON has no header, so there the list grows when a row brings a new key.
+  [[nodiscard]] bool columns_may_grow() const;
+  // For messages: "id", "text".
+  [[nodiscard]] std::string list_columns() const;
   // The index of a column, ignoring letter case. The error lists the columns.
   [[nodiscard]] std::size_t column(std::string_view name) const;
   // The first of `names` that the table has.
