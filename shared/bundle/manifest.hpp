@@ -23,12 +23,12 @@ inline constexpr std::array<std::string_view, 3> sensitivity_names = {"low", "no
 Sensitivity parse_sensitivity(std::string_view name);
 
 // A window is marked when its post score reaches `post` and its best word reaches `word`; every word within
-// `share` of the best is then marked. With no such word, a post score that reaches `sentence` marks the
-// sentence to blame.
+// `share` of the best is then marked, or, when `share` is 0, every word that reaches `word`. With no such
+// word, a post score that reaches `sentence` marks the sentence to blame.
 struct Thresholds {
   float post = 0;
   float word = 0.5F;
-  float share = 1;
+  float share = 0;
   float sentence = 2;
 };
 

@@ -1,0 +1,194 @@
+#include "trainer/choose.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "shared/detect/decode.hpp"
+#include "shared/metrics/span_f1.hpp"
+
+namespace barb {
+namespace {
+
+constexpr double lost_to_exit = 0.005;  // the share of marked posts that the early exit may dismiss
+constexpr double sensitivity_step = 4;  // each level prices a false mark this many times its neighbour's
+constexpr float never = 2;
+
+double sigmoid(double logit) { return 1 / (1 + std::exp(-logit)); }
+
+double logit(double probability) {
+  constexpr double margin = 1e-7;
+  const double inside = std::clamp(probability, margin, 1 - margin);
+  return std::log(inside / (1 - inside));
+}
+
+struct Mean {
+  double sum = 0;
+  double count = 0;
+
+  void add(double value) {
+    sum += value;
+    ++count;
+  }
+  [[nodiscard]] double value() const { return count > 0 ? sum / count : 0; }
+};
+
+// Platt scaling by gradient descent, on the sources whose labels are shares of raters rather than verdicts.
+Calibration calibrate(const Development& development) {
+  std::vector<std::pair<double, double>> points;
+  for (const auto& [name, texts] : development) {
+    const bool shares = std::ranges::any_of(texts, [](const DevelopmentText& text) {
+      return text.example->post[toxicity_column] > 0 && text.example->post[toxicity_column] < 1;
+    });
+    for (const auto& [example, scored] : texts) {
+      if (!shares || !is_known(example->post[toxicity_column])) continue;
+      points.emplace_back(logit(decode(scored.reading, {}, {}).toxicity), example->post[toxicity_column]);
+    }
+  }
+  constexpr std::size_t enough_points = 100;
+  double slope = 1;
+  double intercept = 0;
+  for (int round = 0; round < 5000 && points.size() >= enough_points; ++round) {
+    Mean by_slope;
+    Mean by_intercept;
+    for (const auto& [raw, share] : points) {
+      const double error = sigmoid((slope * raw) + intercept) - share;
+      by_slope.add(error * raw);
+      by_intercept.add(error);
+    }
+    slope = std::max(0.1, slope - (0.1 * by_slope.value()));
+    intercept -= 0.1 * by_intercept.value();
+  }
+  return {static_cast<float>(slope), static_cast<float>(intercept)};
+}
+
+struct Figures {
+  Mean span_f1;
+  Mean toxic_marked;
+  Mean clean_marked;
+};
+
+Figures measure(const std::vector<DevelopmentText>& texts, const Thresholds& thresholds) {
+  const DetectOptions options;
+  Figures figures;
+  for (const auto& [example, scored] : texts) {
+    const Result result = decode(scored.reading, thresholds, options);
+    const double marked = result.toxic() ? 1 : 0;
+    if (example->rated_spans) {
+      figures.span_f1.add(span_f1(result.byte_spans(), example->gold(), example->text));
+    } else if (example->toxic()) {
+      figures.toxic_marked.add(marked);
+    } else if (example->post[toxicity_column] == 0 && example->doubt != Doubt::any_toxicity) {
+      figures.clean_marked.add(marked);
+    }
+  }
+  return figures;
+}
+
+// Each source counts alike, however large.
+double merit(const Development& development, const Thresholds& thresholds, double miss_cost,
+             double mark_cost) {
+  Figures overall;
+  for (const auto& [name, texts] : development) {
+    const Figures own = measure(texts, thresholds);
+    for (const auto figure : {&Figures::span_f1, &Figures::toxic_marked, &Figures::clean_marked}) {
+      if ((own.*figure).count > 0) (overall.*figure).add((own.*figure).value());
+    }
+  }
+  return overall.span_f1.value() + (miss_cost * overall.toxic_marked.value()) -
+         (mark_cost * overall.clean_marked.value());
+}
+
+std::vector<float> range(int first, int last, int step) {
+  std::vector<float> values;
+  for (int percent = first; percent <= last; percent += step)
+    values.push_back(static_cast<float>(percent) / 100);
+  return values;
+}
+
+// Improves one threshold at a time. Low and high sensitivity move only away from `best`, and keep its share,
+// so that each level marks every post that the one below marks.
+Thresholds search(const Development& development, const Recipe& recipe, Thresholds best, Sensitivity level) {
+  std::vector<std::pair<float Thresholds::*, std::vector<float>>> grids = {
+      {&Thresholds::word, range(10, 80, 5)}};
+  if (level == Sensitivity::normal) grids.emplace_back(&Thresholds::share, range(50, 90, 5));
+  if (recipe.joint) {
+    grids.emplace_back(&Thresholds::post, range(10, 94, 3));
+    grids.emplace_back(&Thresholds::sentence, range(40, 97, 3)).second.push_back(never);
+  }
+  const int direction = static_cast<int>(Sensitivity::normal) - static_cast<int>(level);
+  const double mark_cost = recipe.false_mark_cost * std::pow(sensitivity_step, direction);
+  const Thresholds start = best;
+  double best_merit = merit(development, best, recipe.missed_post_cost, mark_cost);
+  for (bool improved = true; std::exchange(improved, false);) {
+    for (const auto& [field, values] : grids) {
+      for (const float value : values) {
+        if (static_cast<float>(direction) * (value - start.*field) < 0) continue;
+        Thresholds tried = best;
+        tried.*field = value;
+        const double tried_merit = merit(development, tried, recipe.missed_post_cost, mark_cost);
+        if (tried_merit <= best_merit) continue;
+        std::tie(best, best_merit, improved) = std::tuple(tried, tried_merit, true);
+      }
+    }
+  }
+  return best;
+}
+
+// A text that exits is never marked, so its score must also stay under the gate.
+float exit_threshold(const Development& development, const Thresholds& thresholds,
+                     const Calibration& calibration) {
+  std::vector<float> logits;
+  for (const auto& [name, texts] : development) {
+    for (const auto& [example, scored] : texts) {
+      if (decode(scored.reading, thresholds, {}).toxic()) logits.push_back(scored.exit_logit);
+    }
+  }
+  if (logits.empty()) return std::numeric_limits<float>::lowest();
+  std::ranges::sort(logits);
+  const auto gate = static_cast<float>((logit(thresholds.post) - calibration.intercept) / calibration.slope);
+  return std::min(gate, logits[static_cast<std::size_t>(lost_to_exit * static_cast<double>(logits.size()))]);
+}
+
+std::map<std::string, double> report(const std::vector<DevelopmentText>& texts, const Choice& choice) {
+  const Figures figures = measure(texts, choice.thresholds[static_cast<std::size_t>(Sensitivity::normal)]);
+  Mean exited;
+  for (const auto& [example, scored] : texts) {
+    if (example->clean() && std::isfinite(scored.exit_logit)) {
+      exited.add(scored.exit_logit < choice.calibration.exit_below ? 1 : 0);
+    }
+  }
+  std::map<std::string, double> percents;
+  for (const auto& [name, mean] : {std::pair{"span_f1", figures.span_f1},
+                                   {"toxic_marked", figures.toxic_marked},
+                                   {"clean_marked", figures.clean_marked},
+                                   {"clean_exited", exited}}) {
+    if (mean.count > 0) percents[name] = 100 * mean.value();
+  }
+  return percents;
+}
+
+}  // namespace
+
+Choice choose(Development development, const Recipe& recipe) {
+  Choice choice;
+  if (recipe.joint) choice.calibration = calibrate(development);
+  for (auto& [name, texts] : development) {
+    for (DevelopmentText& text : texts) {
+      for (ScoredWindow& window : text.scored.reading.windows) {
+        window.post.toxicity = static_cast<float>(
+            sigmoid((choice.calibration.slope * logit(window.post.toxicity)) + choice.calibration.intercept));
+      }
+    }
+  }
+  const Thresholds start = {.post = recipe.joint ? 0.5F : 0, .word = 0.3F, .share = 0.7F, .sentence = never};
+  auto& [low, normal, high] = choice.thresholds;
+  normal = search(development, recipe, start, Sensitivity::normal);
+  low = search(development, recipe, normal, Sensitivity::low);
+  high = search(development, recipe, normal, Sensitivity::high);
+  if (recipe.early_exit)
+    choice.calibration.exit_below = exit_threshold(development, normal, choice.calibration);
+  for (const auto& [name, texts] : development) choice.figures[name] = report(texts, choice);
+  return choice;
+}
+
+}  // namespace barb

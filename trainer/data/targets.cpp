@@ -1,0 +1,65 @@
+#include "trainer/data/targets.hpp"
+
+#include <algorithm>
+
+#include "shared/text/labels.hpp"
+#include "trainer/data/groups.hpp"
+
+namespace barb {
+namespace {
+
+// Each span is cleaned alone so that it keeps its targets; cleaned spans may then overlap.
+std::vector<LabelledSpan> cleaned(const std::vector<LabelledSpan>& spans, std::string_view text) {
+  std::vector<LabelledSpan> result;
+  for (const LabelledSpan& span : spans) {
+    for (const ByteSpan bytes : clean_labels(std::span(&span.bytes, 1), text))
+      result.push_back({bytes, span.targets});
+  }
+  return result;
+}
+
+// A token takes the targets of the most toxic span that holds its first character.
+const LabelledSpan* span_at(const std::vector<LabelledSpan>& spans, std::uint32_t byte) {
+  const LabelledSpan* worst = nullptr;
+  for (const LabelledSpan& span : spans) {
+    if (span.bytes.start > byte || span.bytes.end <= byte) continue;
+    if (worst == nullptr || span.targets[toxicity_column] > worst->targets[toxicity_column]) worst = &span;
+  }
+  return worst;
+}
+
+bool names_group(const Reading& reading, const Token& token) {
+  const auto word = std::ranges::upper_bound(reading.words, token.span.start, {}, &ByteSpan::end);
+  return word != reading.words.end() && word->start <= token.span.start &&
+         is_group_name(word->in(reading.text.view()));
+}
+
+}  // namespace
+
+std::vector<Lesson> make_lessons(const Example& example, const Pipeline& pipeline, const Recipe& recipe) {
+  auto spans = example.spans.value_or(std::vector<LabelledSpan>());
+  if (recipe.clean_labels) spans = cleaned(spans, example.text);
+  const Prepared prepared = prepare(pipeline, example.text);
+  const Reading& reading = prepared.reading;
+  std::vector<Lesson> lessons;
+  for (std::size_t window = 0; window < reading.windows.size(); ++window) {
+    Lesson lesson{prepared.ids(pipeline, 0, window), example.post, example.spans.has_value()};
+    std::uint32_t position = 0;
+    for (const Token& token : prepared.tokens(pipeline, 0, window)) {
+      ++position;
+      if (token.span.start == token.span.end) continue;
+      const LabelledSpan* span = span_at(spans, reading.text.to_source(token.span).start);
+      // Raters mark the group that an attack names, but the name is not what is toxic.
+      if (span == nullptr || (recipe.swap_groups > 0 && names_group(reading, token))) continue;
+      lesson.marked.push_back({position, span->targets});
+    }
+    // One window of a long toxic post need not be toxic.
+    if (reading.windows.size() > 1 && !example.clean() && lesson.marked.empty()) {
+      std::fill_n(lesson.post.begin(), token_columns, unknown);
+    }
+    lessons.push_back(std::move(lesson));
+  }
+  return lessons;
+}
+
+}  // namespace barb
