@@ -1,0 +1,39 @@
+import { expect, test } from "./fixtures.ts";
+
+// Speaks the worker's protocol, and fails in the way that a text asks for.
+const worker = `addEventListener("message", async ({ data }) => {
+  if (data.lock) await new Promise((held) => navigator.locks.request(data.lock, () => new Promise(() => held())));
+  if (data.text === "die") close();
+  else if (data.text === "trap") postMessage({ error: "unreachable" });
+  else postMessage({ value: { spans: [data.text] } });
+});`;
+
+for (const poison of ["die", "trap"]) {
+  test(`a text that makes the engine ${poison} twice is skipped, and restarts back off`, async ({
+    page,
+    open,
+    site,
+  }) => {
+    await open("", null);
+    await page.evaluate(
+      (script) => (window.engine = new LocalEngine(() => new Worker(script))),
+      site.put("/worker.js", worker),
+    );
+    const starts = () => site.requests.filter(({ path }) => path === "/worker.js").length;
+
+    const outcomes = await page.evaluate(async (poison) => {
+      const outcome = (text) =>
+        engine.detect([text], {}).then(
+          ([{ spans }]) => spans,
+          () => "refused",
+        );
+      return [await outcome(poison), await outcome("fine")];
+    }, poison);
+    expect(outcomes).toEqual([[], "refused"]);
+    expect(starts()).toBe(2);
+
+    const both = () => page.evaluate((poison) => engine.detect([poison, "fine"], {}).catch(() => []), poison);
+    await expect.poll(both).toMatchObject([{ spans: [] }, { spans: ["fine"] }]);
+    expect(starts()).toBe(3);
+  });
+}

@@ -1,0 +1,176 @@
+import { highlighted, settled } from "./browser.ts";
+import { expect, test } from "./fixtures.ts";
+import { thread } from "./threads.ts";
+
+const asked = (page) => page.evaluate(() => detector.asked);
+
+test("a block is what the reader sees as one run of text", async ({ page, open }) => {
+  await open(`<p>you id<b>io</b>t</p><p>you<br>moron</p>
+    <div>before<p>inside</p>after</div>
+    <div><div style="display: inline">id</div><span>eal</span></div>
+    <div style="display: flex"><span>left</span><span>right</span></div>
+    <p>wave <span style="display: inline-block"><span style="display: block"><img alt=""></span></span> back</p>
+    <script>// idiot</script><textarea>idiot</textarea><div contenteditable>idiot</div><p>12:30</p>`);
+  await expect.poll(() => highlighted(page)).toEqual(["idiot", "moron"]);
+  await expect
+    .poll(async () => (await asked(page)).map((text) => text.replace(/ +/g, " ")).sort())
+    .toEqual(["after", "before", "ideal", "inside", "left", "right", "wave back", "you\nmoron", "you idiot"]);
+});
+
+test("a very long block is split between words, and nothing is lost", async ({ page, open }) => {
+  await open(`<p>${"plain 🙄 words ".repeat(3000)}idiot ${"x".repeat(5000)} moron</p>`);
+  await expect.poll(() => highlighted(page)).toEqual(["idiot", "moron"]);
+  expect((await asked(page)).every((text) => text.length <= 2000 && text.isWellFormed())).toBe(true);
+});
+
+test("5,000 appended comments: the visible ones go first, and removed ones are let go", async ({
+  page,
+  open,
+}) => {
+  await open("<main></main>");
+  await page.evaluate((comments) => {
+    document.querySelector("main").innerHTML = comments;
+    document.querySelector("#c3000").scrollIntoView();
+    window.watched = ["#c3003", "#c3004", "#c4993"].map((id) => new WeakRef(document.querySelector(id)));
+  }, thread(5000));
+  await expect.poll(async () => (await highlighted(page)).length).toBe(500);
+  const numbers = (await asked(page))
+    .flatMap((text) => text.match(/(?<=(point|section) )\d+/g) ?? [])
+    .map(Number);
+  expect(numbers.slice(0, 8)).toEqual(
+    [3000, 3001, 3002, 3003, 3004, 3005, 3006, 3007].map(() => expect.closeTo(3004, -1.3)),
+  );
+  expect(numbers).toHaveLength(5000);
+
+  await page.evaluate(() => document.querySelector("main").replaceChildren());
+  await expect.poll(() => highlighted(page)).toEqual([]);
+  await expect
+    .poll(async () => {
+      await page.requestGC();
+      return page.evaluate(() => watched.filter((comment) => comment.deref()).length);
+    })
+    .toBe(0);
+});
+
+test("text that is scrolled to jumps the queue, and removed text leaves it", async ({ page, open }) => {
+  await open(`<main>${thread(400)}</main>`, null);
+  await page.evaluate(() => {
+    detector.hold();
+    startBarb();
+  });
+  await settled(page);
+  await page.evaluate(() => {
+    document.querySelector("#c100").remove();
+    document.querySelector("#c303").scrollIntoView();
+  });
+  await settled(page);
+  await page.evaluate(() => detector.release());
+  await expect.poll(async () => (await highlighted(page)).length).toBe(40);
+  const order = (await asked(page)).join("\n");
+  expect(order.indexOf("point 303.")).toBeLessThan(order.indexOf("point 53."));
+  expect(order).not.toContain("section 100 ");
+});
+
+test("a hidden tab waits until it is shown", async ({ page, open }) => {
+  await open("<p>idiot</p>", null);
+  await page.evaluate(() => {
+    Object.defineProperty(document, "hidden", { value: true, configurable: true });
+    startBarb();
+  });
+  await settled(page);
+  expect(await asked(page)).toEqual([]);
+  await page.evaluate(() => {
+    delete document.hidden;
+    document.dispatchEvent(new Event("visibilitychange"));
+  });
+  await expect.poll(() => highlighted(page)).toEqual(["idiot"]);
+});
+
+test("an idle page has no timer and no animation frame", async ({ page, open }) => {
+  await page.clock.install();
+  await open("<p>idiot</p><textarea></textarea>", { mode: "cover" });
+  await page.locator("textarea").fill("moron");
+  await expect(page.locator("barb-warning")).toBeVisible();
+  await expect.poll(() => highlighted(page, "barb-cover")).toEqual(["idiot"]);
+  await page.clock.runFor(10_000);
+  await page.evaluate(() => {
+    window.wakeUps = 0;
+    CSS.highlights.get = () => void wakeUps++;
+    for (const name of ["setTimeout", "requestAnimationFrame"]) window[name] = () => wakeUps++;
+  });
+  await page.clock.runFor(60_000);
+  expect(await page.evaluate(() => wakeUps)).toBe(0);
+});
+
+test("a page that keeps clearing the highlights gets them back at a bounded rate", async ({ page, open }) => {
+  await open("<p>idiot</p>");
+  await expect.poll(() => highlighted(page)).toEqual(["idiot"]);
+  await page.mouse.move(300, 300);
+  const gaps = await page.evaluate(async () => {
+    const returns = [];
+    while (returns.length < 2) {
+      CSS.highlights.clear();
+      dispatchEvent(new Event("scroll"));
+      await new Promise(requestAnimationFrame);
+      if (CSS.highlights.size > 0) returns.push(performance.now());
+    }
+    return returns;
+  });
+  expect(gaps[1] - gaps[0]).toBeGreaterThan(500);
+  expect(await highlighted(page)).toEqual(["idiot"]);
+});
+
+test("after a failure the scan tries again, and stopping it leaves nothing behind", async ({
+  page,
+  open,
+}) => {
+  await open("<p>idiot</p>", null);
+  await page.evaluate(() => {
+    detector.broken = true;
+    startBarb();
+  });
+  await expect.poll(() => asked(page)).toContain("idiot");
+  await settled(page);
+  await page.evaluate(() => (detector.broken = false));
+  await expect.poll(() => highlighted(page)).toEqual(["idiot"]);
+  await page.evaluate(() => {
+    stopBarb();
+    document.body.append("moron");
+  });
+  await settled(page);
+  expect(await page.evaluate(() => CSS.highlights.size)).toBe(0);
+});
+
+test("after seeded random edits, the marks are exactly the insults", async ({ page, open }) => {
+  await open("<main><div>start</div></main>");
+  for (let seed = 1; seed <= 5; seed++) {
+    const expected = await page.evaluate(async (seed) => {
+      const random = (below) => {
+        seed = (seed * 48271) % 2147483647;
+        return seed % below;
+      };
+      const pick = (items) => items[random(items.length)];
+      const words = () => pick([" idiot ", " fine ", " a moron here ", " nothing much "]);
+      const main = document.querySelector("main");
+      for (let edit = 0; edit < 200; edit++) {
+        const [first, second] = [0, 1].map(() => pick([main, ...main.querySelectorAll("*")]));
+        const child = pick([...first.childNodes]);
+        const made = Object.assign(document.createElement(pick(["div", "span", "b", "p"])), {
+          textContent: words(),
+        });
+        pick([
+          () => first.insertBefore(made, child ?? null),
+          () => first.insertBefore(made, child ?? null),
+          () => first.append(words()),
+          () => child?.remove(),
+          () => child instanceof Text && child.replaceData(0, child.length, words()),
+          () => child && !child.contains(second) && second.append(child),
+          () => first.normalize(),
+        ])();
+        if (random(8) === 0) await new Promise((resolve) => setTimeout(resolve));
+      }
+      return (main.textContent.match(/idiot|moron/g) ?? []).sort();
+    }, seed);
+    await expect.poll(() => highlighted(page)).toEqual(expected);
+  }
+});

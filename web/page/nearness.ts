@@ -1,0 +1,13 @@
+/** On the screen, within a screen of it, or further. */
+export type Nearness = "visible" | "near" | "far";
+
+export function nearnessOf({ top, bottom, left, right, width, height }: DOMRectReadOnly): Nearness {
+  if (width === 0 && height === 0) return "far";
+  const distance = Math.max(top - innerHeight, -bottom, left - innerWidth, -right);
+  if (distance <= 0) return "visible";
+  return distance <= innerHeight ? "near" : "far";
+}
+
+export function boxOf(container: Element | ShadowRoot): Element {
+  return container instanceof ShadowRoot ? container.host : container;
+}
