@@ -11,6 +11,8 @@ function(barb_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(fuzz)
+add_subdirectory(references)
 add_subdirectory(shared)
 if(BARB_SERVER)
   add_subdirectory(server)

@@ -102,6 +102,10 @@ bool is_emoji(char32_t character) {
   return grapheme == GraphemeClass::pictographic || grapheme == GraphemeClass::regional_indicator;
 }
 
+bool is_keycap(std::string_view grapheme) {
+  return grapheme.ends_with("\u20E3") && grapheme.find_first_of("0123456789#*") == 0;
+}
+
 bool is_unspaced(char32_t character) {
   if (character < 0xE00) return false;
   const bool south_east_asian =

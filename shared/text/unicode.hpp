@@ -52,6 +52,8 @@ bool is_alphanumeric(char32_t character);
 bool is_mark(char32_t character);
 // The first character of an emoji or a flag.
 bool is_emoji(char32_t character);
+// A digit, "#" or "*" drawn as an emoji key.
+bool is_keycap(std::string_view grapheme);
 // A letter of a script that puts no spaces between words: Han, kana, Thai, Lao, Myanmar and Khmer.
 bool is_unspaced(char32_t character);
 

@@ -26,8 +26,7 @@ Kind kind_of(std::string_view grapheme) {
     if (first == ' ') return Kind::gap;
     if (masks.find(grapheme) != std::string_view::npos) return Kind::masks;
   }
-  const bool keycap = first < 'A' && first != ' ' && grapheme.ends_with("\u20E3");
-  if (is_emoji(first) || keycap || is_unspaced(first)) return Kind::whole_word;
+  if (is_emoji(first) || is_keycap(grapheme) || is_unspaced(first)) return Kind::whole_word;
   if (is_alphanumeric(first) || is_mark(first)) return Kind::letters;
   if (first == '\'' || first == U'’') return Kind::apostrophe;
   return describe(first).category == Category::format ? Kind::invisible : Kind::gap;

@@ -1,10 +1,12 @@
 #include "shared/tokenizer/definition.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <utility>
 
 #include "shared/error.hpp"
+#include "shared/text/unicode.hpp"
 
 namespace barb::tokenizer {
 namespace {
@@ -15,6 +17,23 @@ constexpr std::size_t max_file_bytes = std::size_t{64} << 20U;
 constexpr std::size_t max_depth = 16;
 constexpr std::size_t max_settings = 100'000;
 constexpr std::size_t max_tokens = 2'000'000;
+
+// Reads a decimal as Hugging Face's JSON parser does, digits over a power of ten, which can be one bit off.
+// That bit breaks Unigram's ties, such as "**" + "*" against "*" + "**".
+double reread(double exact, std::string_view spelling) {
+  constexpr std::size_t max_digits = 19;
+  const std::size_t point = spelling.find('.');
+  if (point == std::string_view::npos || spelling.size() > max_digits + 1) return exact;
+  std::uint64_t digits = 0;
+  double power = 1;
+  for (std::size_t index = exact < 0 ? 1 : 0; index < spelling.size(); ++index) {
+    if (index == point) continue;
+    if (!is_ascii_digit(spelling[index])) return exact;
+    digits = (digits * 10) + (spelling[index] - '0');
+    if (index > point) power *= 10;
+  }
+  return std::copysign(static_cast<double>(digits) / power, exact);
+}
 
 // Builds the settings as a tree, and diverts model.vocab and model.merges, which a tree makes four times
 // slower.
@@ -30,8 +49,8 @@ class Reader {
   bool number_unsigned(std::uint64_t value) {
     return in_list() ? add_number(static_cast<double>(value)) : add(value);
   }
-  bool number_float(double value, const std::string& /*spelling*/) {
-    return in_list() ? add_number(value) : add(value);
+  bool number_float(double value, const std::string& spelling) {
+    return in_list() ? add_number(reread(value, spelling)) : add(value);
   }
   bool string(std::string& value) { return in_list() ? add_string(value) : add(std::move(value)); }
   static bool binary(json::binary_t& /*value*/) { return false; }

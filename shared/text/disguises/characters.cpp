@@ -108,10 +108,9 @@ void fold_characters(MappedText& mapped) {
     }
     after_styled = !plain.empty();
     after_latin = after_styled || is_latin(base) || (base < 0x80 && base >= ' ') || look_alike(base) != 0;
-    const bool keycap = !is_letter(base) && marks.ends_with("\u20E3");
     if (after_styled) {
       rewriter.replace(grapheme, plain);
-    } else if (after_latin && !keycap && !are_real_accents(marks)) {
+    } else if (after_latin && !is_keycap(grapheme.in(text)) && !are_real_accents(marks)) {
       rewriter.replace(grapheme, text.substr(start, base_end - start));
     }
   }
@@ -124,8 +123,7 @@ void set_symbols_apart(MappedText& mapped) {
   char32_t previous = ' ';
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
     end = grapheme_end(text, start);
-    const bool keycap = end - start > 3 && text.substr(start, end - start).ends_with("\u20E3");
-    const char32_t current = keycap ? U'🔟' : character_at(text, start);
+    const char32_t current = is_keycap(text.substr(start, end - start)) ? U'🔟' : character_at(text, start);
     if ((previous | current) >= 0x80 && (needs_space(previous, current) || needs_space(current, previous))) {
       rewriter.replace(byte_span(start, start), " ");
     }

@@ -34,7 +34,7 @@ class Vocabulary {
     for (std::size_t size = 1; size <= longest; ++size) {
       hash = extend(hash, text[size - 1]);
       if (size < text.size() && is_continuation(text[size])) continue;
-      const std::int32_t id = slots_[locate({text.data(), size}, hash)].id;
+      const std::int32_t id = slots_[locate(text.substr(0, size), hash)].id;
       if (id != absent) visit(id, size);
     }
   }

@@ -1,0 +1,15 @@
+# libFuzzer targets, which only Clang links. `./run verify fuzz` builds and runs them.
+add_custom_target(fuzzers)
+foreach(name job manifest offset_list table text tokenizer)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE barb_shared barb_files)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_compile_definitions(fuzz_${name} PRIVATE BARB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
+target_link_libraries(fuzz_table PRIVATE barb_tables)
+
+add_executable(write_seeds EXCLUDE_FROM_ALL write_seeds.cpp)
+target_link_libraries(write_seeds PRIVATE barb_files)
+target_compile_definitions(write_seeds PRIVATE BARB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(fuzzers write_seeds)
