@@ -9,3 +9,21 @@ bench_browser() {
   "$BARB_PYTHON" tests/bench/fetch_peers.py "$deps/peers"
   node tests/bench/browser.ts "$BARB_DATA" "$deps/peers"
 }
+
+bench_scan() {
+  need_data wiki_jigsaw/sixlabel_fastbert_val.csv
+  build_native demo barb
+  build_wheel
+  use_reference
+  # Beside the reference environment, whose own packages stay as they are pinned.
+  local site=build/python/site
+  "$BARB_PYTHON" -m pip install --quiet --root-user-action ignore --upgrade --target "$site" build/python/dist/*.whl
+  PYTHONPATH=$site "$BARB_PYTHON" tests/bench/scan.py "$BARB_DATA" build/bin/barb
+}
+
+bench_tokenizers() {
+  need_data semeval2021 ntrex
+  build_native release tokenize
+  use_reference
+  "$BARB_PYTHON" tests/references/tokenizers_check.py bench build/bin/tokenize "$BARB_DATA"
+}

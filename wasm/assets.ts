@@ -7,6 +7,8 @@ const root = join(import.meta.dirname, "..");
 export async function copyAssets(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true });
   for (const file of [
+    "LICENSE",
+    "THIRD_PARTY_NOTICES.md",
     "build/wasm/bin/barb.wasm",
     "node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.mjs",
     "node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm",

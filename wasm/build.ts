@@ -1,5 +1,4 @@
 // Builds the library into dist/: one self-contained module for browsers and one for Node.
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { copyAssets } from "./assets.ts";
@@ -17,5 +16,4 @@ for (const platform of ["browser", "node"] as const) {
     target: "es2022",
   });
 }
-execFileSync("tsc", ["-p", "wasm/tsconfig.types.json"], { cwd: root, stdio: "inherit" });
 await copyAssets(join(root, "dist"));

@@ -35,27 +35,22 @@ interface Exports {
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-// The C++ library asks the system for an environment, and gets an empty one. shared/ does no I/O.
-const notSupported = (): number => 52;
+// All that the module asks of its host: shared/ does no I/O.
+const imports = {
+  env: { emscripten_notify_memory_growth: (): void => {} },
+  wasi_snapshot_preview1: {
+    proc_exit: (): never => {
+      throw new Error("barb.wasm has stopped");
+    },
+  },
+};
 
 export class Core {
   readonly #exports: Exports;
   #options = "{}";
 
   static async load(binary: Uint8Array<ArrayBuffer>): Promise<Core> {
-    const { instance } = await WebAssembly.instantiate(binary, {
-      env: { emscripten_notify_memory_growth: () => {} },
-      wasi_snapshot_preview1: {
-        environ_sizes_get: (count: number, bytes: number): number => {
-          for (const address of [count, bytes]) new DataView(exports.memory.buffer).setUint32(address, 0);
-          return 0;
-        },
-        environ_get: () => 0,
-        fd_close: notSupported,
-        fd_seek: notSupported,
-        fd_write: notSupported,
-      },
-    });
+    const { instance } = await WebAssembly.instantiate(binary, imports);
     const exports = instance.exports as unknown as Exports;
     exports._initialize();
     return new Core(exports);

@@ -1,0 +1,1 @@
+// An empty module worker, in which the tests run their scenarios.
