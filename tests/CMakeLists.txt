@@ -11,6 +11,7 @@ function(barb_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(../shared/text/generator generator)
 add_subdirectory(fuzz)
 add_subdirectory(references)
 add_subdirectory(shared)

@@ -35,7 +35,7 @@ verify_fuzz() {
   cmake --preset sanitize -B build/fuzz --log-level=WARNING -DBARB_SERVER=OFF -DBARB_TRAINER=OFF \
     -DCMAKE_CXX_FLAGS_RELEASE="-O1 -g1 -fsanitize=fuzzer-no-link" -DCMAKE_CXX_COMPILER="$deps/lint/bin/clang++-22" \
     -DCMAKE_CXX_COMPILER_TARGET="$("$CXX" -dumpmachine)" -DCMAKE_SYSROOT="$("$CXX" -print-sysroot)" \
-    -DCMAKE_CXX_COMPILER_EXTERNAL_TOOLCHAIN="$deps/native"
+    -DCMAKE_CXX_COMPILER_EXTERNAL_TOOLCHAIN="$deps/native" -DIconv_IS_BUILT_IN=OFF
   cmake --build build/fuzz --target fuzzers
   build/fuzz/bin/write_seeds build/fuzz/corpus
   for corpus in build/fuzz/corpus/*; do
@@ -43,4 +43,15 @@ verify_fuzz() {
     "build/fuzz/bin/fuzz_${corpus##*/}" "$corpus" -max_total_time="${BARB_FUZZ_SECONDS:-60}" -timeout=20 \
       -verbosity=0 -print_final_stats=1 -artifact_prefix="build/fuzz/${corpus##*/}-"
   done
+}
+
+verify_firefox() {
+  build_web
+  use_environment firefox
+  PATH=$deps/firefox/bin:$PATH node tests/extension/firefox.ts
+}
+
+verify_web_ext() {
+  build_web
+  npx --yes web-ext@10.9.0 lint --warnings-as-errors --no-config-discovery --source-dir build/extension/firefox
 }

@@ -8,7 +8,7 @@
 namespace barb {
 namespace {
 
-#include "unicode_tables.inc"
+#include "shared/text/unicode_tables.inc"
 
 bool within(char32_t character, char32_t first, char32_t last) {
   return character >= first && character <= last;
