@@ -1,5 +1,7 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS url)
 find_package(CLI11 REQUIRED)
 find_package(onnxruntime REQUIRED)
+find_package(prometheus-cpp REQUIRED)
 find_package(Threads REQUIRED)
 # Some builds of ONNX Runtime put their headers below the folder that they export.
 get_target_property(exported_folders onnxruntime::onnxruntime INTERFACE_INCLUDE_DIRECTORIES)
@@ -14,9 +16,26 @@ add_library(barb_cli STATIC
   cli/html_report.cpp cli/platform.cpp cli/posts.cpp cli/scan.cpp cli/writer.cpp)
 target_link_libraries(barb_cli PUBLIC barb_detector barb_tables)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS api/openapi.json)
+file(READ api/openapi.json openapi)
+file(CONFIGURE OUTPUT openapi.inc CONTENT "R\"json(@openapi@)json\"" @ONLY)
+
+add_library(barb_api STATIC
+  api/access.cpp api/batch.cpp api/demo_files.cpp api/detect.cpp api/documents.cpp api/message.cpp
+  api/perspective.cpp api/perspective_request.cpp api/service.cpp api/telemetry.cpp)
+target_include_directories(barb_api PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(barb_api PUBLIC barb_detector PRIVATE barb_files barb_tables Boost::url prometheus-cpp::core)
+
+add_library(barb_http STATIC http/connection.cpp http/scheduler.cpp http/serve.cpp)
+target_link_libraries(barb_http PUBLIC barb_api PRIVATE Boost::headers)
+
+# The time goes to the model, and these take twice as long to compile at higher levels.
+target_compile_options(barb_api PRIVATE -O1)
+target_compile_options(barb_http PRIVATE -O1)
+
 add_executable(barb cli/main.cpp)
-target_link_libraries(barb PRIVATE barb_cli CLI11::CLI11)
-target_compile_definitions(barb PRIVATE BARB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(barb PRIVATE barb_cli barb_http CLI11::CLI11)
+set_property(SOURCE cli/main.cpp api/service.cpp PROPERTY COMPILE_DEFINITIONS BARB_VERSION="${PROJECT_VERSION}")
 # Flags are read once, and CLI11 is slow to optimise.
 target_compile_options(barb PRIVATE -O0)
 

@@ -16,4 +16,5 @@ dependencies:
   - nlohmann_json=3.12
   - onnxruntime-cpp=1.24.2=*cpu
   - openssl=3.6
+  - prometheus-cpp=1.3
   - zlib=1.3

@@ -9,6 +9,7 @@
 #include "server/cli/commands.hpp"
 #include "server/cli/console.hpp"
 #include "server/cli/platform.hpp"
+#include "server/http/serve.hpp"
 #include "shared/error.hpp"
 
 namespace barb {
@@ -95,6 +96,71 @@ void add_evaluate(CLI::App& app, EvaluateSettings& settings, int& status) {
   command.callback([&] { status = evaluate(settings); });
 }
 
+void add_access_flags(CLI::App& command, ServeSettings& settings) {
+  const auto add_list = [&](const char* flag, std::vector<std::string>& list, const char* type,
+                            const char* help) {
+    command.add_option(flag, list, help)->delimiter(',')->type_name(type);
+  };
+  add_list("--api-key", settings.api_keys, "KEY", "Keys that clients must send one of");
+  command.add_option("--api-key-file", settings.api_key_file, "A file of keys, one a line")
+      ->type_name("FILE");
+  command.add_flag("--open", settings.open, "Listen beyond this machine with no keys");
+  add_list("--allow-origin", settings.allowed_origins, "ORIGIN", "Sites whose pages may call; * for all");
+  add_list("--allow-host", settings.allowed_hosts, "NAME", "Names that a server with no keys answers to");
+  command
+      .add_option("--rate-limit", settings.rate_limit,
+                  "Requests a second for each key; 100 with keys, 0 for none")
+      ->check(CLI::Range(0.0, 1e9).description(""))
+      ->type_name("N");
+}
+
+void add_load_flags(CLI::App& command, ServeSettings& settings) {
+  const auto add_limit = [&](const char* flag, auto& limit, double least, const char* help) {
+    command.add_option(flag, limit, help)
+        ->check(CLI::Range(least, 1e6).description(""))
+        ->type_name("N")
+        ->capture_default_str();
+  };
+  add_limit("--queue-mib", settings.queue_mib, 12, "MiB of bodies and responses that may wait");
+  add_limit("--queue-requests", settings.queue_requests, 1, "Requests that may wait for the model");
+  add_limit("--header-timeout", settings.header_timeout, 0.1, "Seconds for a header to arrive");
+  add_limit("--body-timeout", settings.body_timeout, 0.1,
+            "Seconds for a body to arrive, or a response to leave");
+  add_limit("--idle-timeout", settings.idle_timeout, 0.1, "Seconds that a connection may be idle");
+  add_limit("--drain-timeout", settings.drain_timeout, 0.1, "Seconds to finish requests after SIGTERM");
+}
+
+void add_serve(CLI::App& app, ServeSettings& settings) {
+  auto& command = *app.add_subcommand("serve", "Serve /v1/detect, the Perspective API and the demo page");
+  settings.models = {installed_resource("model")};
+  settings.demo = installed_resource("demo");
+  command.add_option("--model", settings.models, "Bundles to serve; the first is the default")
+      ->delimiter(',')
+      ->type_name("DIR");
+  command.add_option("--host", settings.host, "The address to listen on")
+      ->type_name("HOST")
+      ->capture_default_str();
+  command.add_option("--port", settings.port, "0 picks a free one")->type_name("N")->capture_default_str();
+  add_device(command, settings.device);
+  add_threads(command, settings.threads);
+  add_access_flags(command, settings);
+  add_load_flags(command, settings);
+  command.add_option("--suggestions", settings.suggestions, "Append suggested scores to this file")
+      ->type_name("FILE");
+  command.add_option("--demo", settings.demo, "The static files to serve at /")->type_name("DIR");
+  command.add_flag("--log-requests", settings.log_requests, "Log each request's route, status and time");
+  // Kubernetes sets BARB_PORT and BARB_SERVICE_* for a service named barb, so the prefix is longer.
+  for (CLI::Option* option :
+       command.get_options([&](CLI::Option* each) { return each != command.get_help_ptr(); })) {
+    std::string name = "BARB_SERVE_" + option->get_single_name();
+    std::ranges::transform(name, name.begin(),
+                           [](char letter) { return letter == '-' ? '_' : std::toupper(letter); });
+    option->envname(name);
+  }
+  command.callback(
+      [&] { http::serve(settings, [](const auto& address) { print("listening on " + address + '\n'); }); });
+}
+
 int run(int count, char** arguments) {
   CLI::App app("Barb marks the words that make a text toxic.", "barb");
   app.set_version_flag("--version", "barb " BARB_VERSION);
@@ -102,8 +168,10 @@ int run(int count, char** arguments) {
   int status = exit_success;
   ScanSettings scan_settings;
   EvaluateSettings evaluate_settings;
+  ServeSettings serve_settings;
   add_scan(app, scan_settings, status);
   add_evaluate(app, evaluate_settings, status);
+  add_serve(app, serve_settings);
   try {
     app.parse(count, arguments);
   } catch (const CLI::Success& request) {
