@@ -7,7 +7,7 @@ find_package(Threads REQUIRED)
 get_target_property(exported_folders onnxruntime::onnxruntime INTERFACE_INCLUDE_DIRECTORIES)
 find_path(ONNXRUNTIME_HEADERS onnxruntime_cxx_api.h HINTS ${exported_folders} PATH_SUFFIXES core/session REQUIRED)
 
-add_library(barb_detector STATIC detector/detector.cpp detector/graph_check.cpp)
+add_library(barb_detector STATIC detector/detector.cpp)
 target_include_directories(barb_detector SYSTEM PRIVATE ${ONNXRUNTIME_HEADERS})
 target_link_libraries(barb_detector PUBLIC barb_shared Threads::Threads PRIVATE barb_files onnxruntime::onnxruntime)
 

@@ -9,7 +9,7 @@
 #include <future>
 #include <map>
 
-#include "server/detector/graph_check.hpp"
+#include "shared/bundle/graph_check.hpp"
 #include "shared/error.hpp"
 #include "shared/files/files.hpp"
 

@@ -5,7 +5,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <random>
 
-#include "server/detector/graph_check.hpp"
+#include "shared/bundle/graph_check.hpp"
 #include "shared/error.hpp"
 #include "shared/files/files.hpp"
 #include "tests/scratch_folder.hpp"

@@ -1,10 +1,10 @@
 // Walks the protobuf wire format. ONNX's own classes would clash with the copy inside ONNX Runtime.
-#include "server/detector/graph_check.hpp"
+#include "shared/bundle/graph_check.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <format>
+#include <string>
 
 #include "shared/error.hpp"
 
@@ -94,7 +94,7 @@ class GraphCheck {
   static constexpr std::string_view damaged = "is damaged: it is not an ONNX graph";
 
   void require(bool condition, std::string_view problem) const {
-    if (!condition) throw Error(std::format("{}: {}", name_, problem));
+    if (!condition) throw Error(std::string(name_) + ": " + std::string(problem));
   }
 
   void check(Kind kind, std::string_view bytes, int depth) const {
@@ -103,7 +103,7 @@ class GraphCheck {
       require(std::ranges::count(domains, bytes) == 1, "uses a custom operator");
     } else if (kind == operator_name) {
       require(std::ranges::count(refused_operators, bytes) == 0,
-              std::format("may not use the operator {}", bytes));
+              "may not use the operator " + std::string(bytes));
     } else {
       walk(kind, bytes, depth);
     }
