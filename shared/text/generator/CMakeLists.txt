@@ -1,7 +1,3 @@
-# Also a project of its own, so that a cross build can compile it for the host first.
-cmake_minimum_required(VERSION 3.25)
-project(generate_unicode_tables LANGUAGES CXX)
-
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
