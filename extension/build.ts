@@ -31,10 +31,19 @@ async function writeLocales(folder: string): Promise<void> {
   await writeJson(join(folder, "en/messages.json"), { ...messages, ...Object.fromEntries(pageStrings) });
 }
 
+/** ONNX Runtime imports its other half from a computed address, which stores take for remote code. */
+async function pinRuntimeImport(worker: string): Promise<void> {
+  const parts = (await readFile(worker, "utf8")).split(/\bimport\(\s*[\w$]+\s*\)/);
+  if (parts.length !== 2)
+    throw new Error(`${worker}: expected one computed import, found ${parts.length - 1}`);
+  await writeFile(worker, parts.join('import("./ort-wasm-simd-threaded.mjs")'));
+}
+
 async function buildFor(target: Target, folder: string): Promise<void> {
   const offscreen = target === "chrome";
+  // Not minified, for the stores' reviewers.
+  const options = { define: { forChrome: String(target === "chrome") }, minifySyntax: true };
   await rm(folder, { recursive: true, force: true });
-  // Left readable for the stores' reviewers. minifySyntax drops the other browser's branch.
   await bundleScripts(
     folder,
     {
@@ -42,10 +51,12 @@ async function buildFor(target: Target, folder: string): Promise<void> {
       ...(offscreen && { offscreen: "extension/offscreen/main.ts" }),
       ...Object.fromEntries(pages.map((page) => [page, `extension/pages/${page}.ts`])),
     },
-    { define: { hasOffscreenApi: String(offscreen) }, minifySyntax: true },
+    options,
   );
-  await bundleScripts(folder, { content: "extension/content/main.ts" }, { format: "iife" });
-  await bundleEngine(folder);
+  await bundleScripts(folder, { content: "extension/content/main.ts" }, { ...options, format: "iife" });
+  // One of ONNX Runtime's warnings holds a web address, and the extension is to hold none.
+  await bundleEngine(folder, { pure: ["console.warn"] });
+  await pinRuntimeImport(join(folder, "worker.js"));
   await copyFiles(folder, [
     ...pages.map((page) => `extension/pages/${page}.html`),
     ...(offscreen ? ["extension/offscreen/offscreen.html"] : []),

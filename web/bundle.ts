@@ -28,8 +28,8 @@ export async function bundleScripts(
 }
 
 /** worker.js, with the runtime and the model that it looks for beside itself. */
-export async function bundleEngine(folder: string): Promise<void> {
-  await bundleScripts(folder, { worker: "web/engine/worker.ts" }, { minify: true });
+export async function bundleEngine(folder: string, options: BuildOptions = {}): Promise<void> {
+  await bundleScripts(folder, { worker: "web/engine/worker.ts" }, { minify: true, ...options });
   await copyAssets(folder);
 }
 

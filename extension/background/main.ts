@@ -10,10 +10,7 @@ import { WorkQueue } from "./queue.ts";
 import { Router } from "./router.ts";
 import { forgetTab, recordEngine, recordFrame, step } from "./tabs.ts";
 
-/** Set by the build. */
-declare const hasOffscreenApi: boolean;
-
-const local = hasOffscreenApi ? new OffscreenEngine() : new HostedEngine();
+const local = forChrome ? new OffscreenEngine() : new HostedEngine();
 const queue = new WorkQueue();
 
 async function createRouter(): Promise<Router> {

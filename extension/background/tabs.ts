@@ -48,6 +48,8 @@ export async function recordFrame(
 
 export async function recordEngine(engine: EngineStatus): Promise<void> {
   await navigator.locks.request("status", async () => {
+    const shown = await loadEngineStatus();
+    if (shown.using === engine.using && shown.problem === engine.problem) return;
     await chrome.storage.session.set({ engine });
     for (const { id } of await chrome.tabs.query({})) if (id !== undefined) await drawBadge(id);
   });

@@ -11,13 +11,13 @@ const strings = Object.fromEntries(
   Object.keys(english).map((key) => [key, chrome.i18n.getMessage(`page_${key}`)]),
 ) as Strings;
 
+// The elements that a page can give a shadow root. Firefox would also hand out the insides of its own controls.
+const hostName = /-|^(article|aside|blockquote|body|div|footer|h\d|header|main|nav|p|section|span)$/;
+
 export const shadowRootOf: ShadowRootOf = (element) => {
-  if (!(element instanceof HTMLElement)) return null;
-  const firefoxRoot = (element as { openOrClosedShadowRoot?: ShadowRoot | null }).openOrClosedShadowRoot;
-  // Firefox also hands out the insides of its own controls.
-  if (firefoxRoot !== undefined)
-    return element.matches("input, textarea, details, marquee") ? null : firefoxRoot;
-  return element.shadowRoot ?? chrome.dom?.openOrClosedShadowRoot(element) ?? null;
+  if (!(element instanceof HTMLElement) || !hostName.test(element.localName)) return null;
+  if (forChrome) return element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element);
+  return (element as { openOrClosedShadowRoot?: ShadowRoot | null }).openOrClosedShadowRoot ?? null;
 };
 
 export class Frame {

@@ -29,16 +29,17 @@ function bindCategories(): void {
 
 function bindWords(name: "allowedWords" | "markedWords"): void {
   const field = find<HTMLTextAreaElement>(`#${name}`);
-  const words = (): string[] => [
-    ...new Set(
-      field.value
-        .toWellFormed()
-        .toLowerCase()
-        .match(/[^\s,;]+/g),
-    ),
-  ];
   // On each key, so that closing the tab loses nothing.
-  field.oninput = () => updateSettings(() => ({ [name]: words() }));
+  on(`#${name}`, "input", async () => {
+    const entries = field.value
+      .toWellFormed()
+      .toLowerCase()
+      .split(/[\n,;]/)
+      .map((entry) => entry.trim());
+    await updateSettings(() => ({ [name]: [...new Set(entries.filter((entry) => /^\S+$/.test(entry)))] }));
+    const phrase = entries.find((entry) => /\s/.test(entry));
+    if (phrase) throw new Error(translate("notOneWord", phrase));
+  });
   void watchSettings((settings) => {
     if (!document.hasFocus() || document.activeElement !== field) field.value = settings[name].join("\n");
   });
@@ -75,7 +76,7 @@ function showSites({ sites }: Settings): void {
 async function addSite(): Promise<undefined> {
   const input = find<HTMLInputElement>("#addSite input");
   const typed = input.value.trim().replace(/^\*\./, "");
-  const url = URL.parse(typed.includes("://") ? typed : `https://${typed}`);
+  const url = URL.parse(typed.includes("://") ? typed : `https:${typed}`);
   if (!url || /\s/.test(typed)) throw new Error(translate("badSite", input.value));
   await updateSettings(({ sites, onByDefault }) => ({
     sites: { ...sites, [siteOf(url.href)]: !onByDefault },

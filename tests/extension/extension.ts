@@ -26,6 +26,9 @@ export async function launchExtension({
   const url = (path) => new URL(path, control.url()).href;
   await control.goto(url("options.html"));
 
+  const devtools = await context.browser().newBrowserCDPSession();
+  const targets = async (type) =>
+    (await devtools.send("Target.getTargets", { filter: [{ type }] })).targetInfos;
   const tabId = async (page) => {
     await page.bringToFront();
     return control.evaluate(async () => (await chrome.tabs.query({ active: true }))[0].id);
@@ -65,12 +68,19 @@ export async function launchExtension({
       );
     },
 
-    /** The DevTools protocol, for the targets that Playwright does not show. */
-    async devtools() {
-      const session = await context.browser().newBrowserCDPSession();
-      const targets = async (ending) =>
-        (await session.send("Target.getTargets")).targetInfos.filter(({ url }) => url.endsWith(ending));
-      return { session, targets };
+    /** The targets that Playwright does not show: "worker", "service_worker" or "background_page". */
+    targets,
+
+    async kill(type) {
+      const [{ targetId }] = await targets(type);
+      if (type !== "worker") return devtools.send("Target.closeTarget", { targetId });
+      const { sessionId } = await devtools.send("Target.attachToTarget", { targetId });
+      const message = JSON.stringify({
+        id: 1,
+        method: "Runtime.evaluate",
+        params: { expression: "close()" },
+      });
+      await devtools.send("Target.sendMessageToTarget", { sessionId, message });
     },
   };
 }

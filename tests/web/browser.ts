@@ -1,5 +1,5 @@
 // What the tests of web/ and extension/ share: the build, a browser, and ways to see what a user sees.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import axe from "axe-core";
 
@@ -8,7 +8,7 @@ export const built = resolve(process.env.BARB_WEB_BUILD ?? join(root, "build"));
 
 export const launchOptions = {
   executablePath:
-    process.env.BARB_CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    process.env.BARB_CHROMIUM ?? spawnSync("which", ["chromium"], { encoding: "utf8" }).stdout.trim(),
   // Nothing but loopback resolves, and a name under .test is plain HTTP on loopback.
   args: ["--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"],
 };

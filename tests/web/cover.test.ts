@@ -1,6 +1,6 @@
 import { centreOf, coloursIn, highlighted, settled } from "./browser.ts";
 import { expect, test } from "./fixtures.ts";
-import { chatPage, runChat } from "./threads.ts";
+import { chatPage, runChat, thread } from "./threads.ts";
 
 const covered = async (page) =>
   (await highlighted(page, "barb-cover")).map((text) => text.replace(/\s+/g, " ").trim());
@@ -118,3 +118,18 @@ for (const [name, [body, comment]] of Object.entries(structures)) {
     expect([await covered(page), await highlighted(page)]).toEqual([[], ["idiot"]]);
   });
 }
+
+test("of a huge arrival, only what is near the screen is veiled", async ({ page, open }) => {
+  await open("<main></main>", { mode: "cover" });
+  await expect.poll(() => highlighted(page, "barb-pending")).toEqual([]);
+  const pending = await page.evaluate(async (comments) => {
+    detector.hold();
+    document.querySelector("main").innerHTML = comments;
+    document.querySelector("#c600").scrollIntoView();
+    await null;
+    await new Promise(requestAnimationFrame);
+    return [...CSS.highlights.get("barb-pending")].join("");
+  }, thread(1200));
+  expect(pending).toContain("point 603.");
+  expect(pending).not.toContain("point 903.");
+});

@@ -76,6 +76,7 @@ test("password, card, email and one-time-code fields are never read", async ({ p
     'id="otp"',
     'placeholder="Verification code"',
     'inputmode="numeric"',
+    'style="opacity: 0"',
     'style="-webkit-text-security: disc"',
     'type="password" oninput="this.type = `text`"',
   ];

@@ -7,6 +7,7 @@ const detector = {
   asked: [],
   gate: undefined,
   broken: false,
+  instant: false,
   hold() {
     this.gate = Promise.withResolvers();
   },
@@ -16,7 +17,7 @@ const detector = {
   async detect(texts) {
     this.asked.push(...texts);
     await this.gate?.promise;
-    await new Promise((resolve) => setTimeout(resolve));
+    if (!this.instant) await new Promise((resolve) => setTimeout(resolve));
     if (this.broken) throw new Error("broken");
     return texts.map((text) => ({
       supported: true,

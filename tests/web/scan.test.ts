@@ -29,6 +29,7 @@ test("5,000 appended comments: the visible ones go first, and removed ones are l
 }) => {
   await open("<main></main>");
   await page.evaluate((comments) => {
+    detector.instant = true;
     document.querySelector("main").innerHTML = comments;
     document.querySelector("#c3000").scrollIntoView();
     window.watched = ["#c3003", "#c3004", "#c4993"].map((id) => new WeakRef(document.querySelector(id)));
@@ -37,9 +38,7 @@ test("5,000 appended comments: the visible ones go first, and removed ones are l
   const numbers = (await asked(page))
     .flatMap((text) => text.match(/(?<=(point|section) )\d+/g) ?? [])
     .map(Number);
-  expect(numbers.slice(0, 8)).toEqual(
-    [3000, 3001, 3002, 3003, 3004, 3005, 3006, 3007].map(() => expect.closeTo(3004, -1.3)),
-  );
+  expect(numbers.slice(0, 6)).toEqual([3000, 3001, 3002, 3003, 3004, 3005]);
   expect(numbers).toHaveLength(5000);
 
   await page.evaluate(() => document.querySelector("main").replaceChildren());
@@ -173,4 +172,12 @@ test("after seeded random edits, the marks are exactly the insults", async ({ pa
     }, seed);
     await expect.poll(() => highlighted(page)).toEqual(expected);
   }
+});
+
+test("past a thousand changes at once, no mark goes stale", async ({ page, open }) => {
+  await open("<p>you <b>idiot</b> and <b>moron</b></p>".repeat(1200));
+  const count = () => page.evaluate(() => CSS.highlights.get("barb-mark")?.size);
+  await expect.poll(count).toBe(2400);
+  await page.locator("p").evaluateAll((comments) => comments.map((comment) => comment.lastChild.remove()));
+  await expect.poll(count).toBe(1200);
 });

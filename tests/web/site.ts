@@ -15,7 +15,7 @@ const types = {
 };
 
 export function html(body, lang = "en") {
-  return `<!doctype html><html lang="${lang}"><meta charset="utf-8"><title>Test</title><body>${body}</body></html>`;
+  return `<!doctype html><html lang="${lang}"><meta charset="utf-8"><title>Test</title><link rel="icon" href="data:,"><body>${body}</body></html>`;
 }
 
 /** Bundles one of the tests' own scripts for a page. */

@@ -119,3 +119,30 @@ for (const [trouble, arrange] of Object.entries(troubles)) {
     expect(await page.evaluate(() => posts)).toBe(1);
   });
 }
+
+test("a form asks once for all its fields, a double click is no answer, and the site may submit again", async ({
+  page,
+  site,
+}) => {
+  serveDetect(site);
+  await page.goto(
+    site.page(`${tag}<form data-barb data-barb-server="/api" data-barb-confirm><button>Post</button><input name="title"><textarea></textarea></form>
+      <script>
+        window.posts = 0;
+        let validated = false;
+        document.forms[0].onsubmit = (event) => {
+          event.preventDefault();
+          if (validated) posts++;
+          else setTimeout(() => { validated = true; event.target.requestSubmit(); });
+        };
+      </script>`),
+  );
+  for (const field of ["input", "textarea"]) await page.locator(field).fill(insult);
+  await expect(page.locator("barb-warning")).toHaveCount(2);
+  const post = page.getByRole("button", { name: "Post", exact: true });
+  await post.dblclick({ delay: 20 });
+  await expect(page.getByRole("button", { name: "Post anyway" })).toBeVisible();
+  expect(await page.evaluate(() => posts)).toBe(0);
+  await post.click();
+  await expect.poll(() => page.evaluate(() => posts)).toBe(1);
+});

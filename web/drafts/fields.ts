@@ -14,7 +14,12 @@ export function isPlainField(element: Element): element is PlainField {
 
 /** The comment box that an element is or lies in. */
 export function fieldOf(element: Element): HTMLElement | undefined {
-  if (isPlainField(element)) return isSensitive(element) || element.readOnly ? undefined : element;
+  if (element.closest("search, [role=search], [role=searchbox]")) return undefined;
+  if (isPlainField(element)) {
+    // An invisible field gathers keys for something else, such as a terminal that asks for a password.
+    const visible = element.checkVisibility({ opacityProperty: true });
+    return isSensitive(element) || element.readOnly || !visible ? undefined : element;
+  }
   if (!(element instanceof HTMLElement) || !element.isContentEditable) return undefined;
   let field = element;
   while (field !== document.body && field.parentElement?.isContentEditable) field = field.parentElement;

@@ -21,7 +21,11 @@ export class Warning {
   constructor(field: HTMLElement, strings: Strings) {
     this.#field = field;
     this.#strings = strings;
-    this.#confirm = button(strings.postAnyway, () => this.#onConfirm?.());
+    this.#confirm = button(strings.postAnyway, () => {
+      // Gone at once, so that it cannot post twice.
+      this.dismiss();
+      this.#onConfirm?.();
+    });
     Object.assign(this.#confirm, { className: "primary", hidden: true });
     const dismiss = button("×", () => this.dismiss());
     Object.assign(dismiss, { ariaLabel: strings.dismiss, title: strings.dismiss });

@@ -21,6 +21,12 @@ export function coarsen(nodes: Set<Node>): Set<Node> {
   return connected.some((node) => node.parentNode) ? coarsen(parents) : parents;
 }
 
+export function bounded({ arrived, shrunk }: Changes): Changes {
+  if (shrunk.size <= maxNodes) return { arrived: coarsen(arrived), shrunk };
+  // A parent stands for its children only when its whole subtree is read again.
+  return { arrived: coarsen(new Set([...arrived, ...shrunk])), shrunk: new Set([document]) };
+}
+
 export class ChangeWatcher {
   readonly #shadowRootOf: ShadowRootOf;
   readonly #onChange: (changes: Changes) => void;

@@ -23,7 +23,7 @@ export function commentAround(block: Block): Range {
 
 function paragraphsAround(container: Element): Element[] {
   let top = container;
-  while (top.parentElement && isProse(top.parentElement) && !isMessage(top)) top = top.parentElement;
+  while (top.parentElement && !isMessage(top) && isProse(top.parentElement)) top = top.parentElement;
   if (!isProse(top)) return [];
   if (top.parentElement?.matches("body, main, [role=log], [role=feed]") || isMessage(top)) return [top];
 

@@ -11,3 +11,12 @@ export function nearnessOf({ top, bottom, left, right, width, height }: DOMRectR
 export function boxOf(container: Element | ShadowRoot): Element {
   return container instanceof ShadowRoot ? container.host : container;
 }
+
+/** A container's box does not always hold its floating, positioned or overflowing contents. */
+export function nearnessOfContents(container: Element | ShadowRoot): Nearness {
+  const box = boxOf(container);
+  if (box === document.documentElement || box === document.body) return "visible";
+  const rect = box.getBoundingClientRect();
+  if (rect.height > 0) return nearnessOf(rect);
+  return getComputedStyle(box).display === "none" ? "far" : "visible";
+}

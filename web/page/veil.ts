@@ -1,12 +1,15 @@
 // In the cover modes, hides text that has no verdict yet: first by node, then, once read, by block.
+import { hasWords } from "../detector.ts";
 import { HighlightLayer } from "../dom/highlights.ts";
 import { type Block, rangeOf } from "./blocks.ts";
+import { nearnessOfContents } from "./nearness.ts";
 
 const longestMs = 1000;
 const maxHiddenVeils = 1000;
+const manyElements = 500;
 
 interface Entry {
-  range: Range;
+  ranges: Range[];
   until: number;
 }
 
@@ -16,6 +19,7 @@ export class Veil {
   readonly #veiled = new WeakSet<Block>();
   // Blocks inherit the deadline of the nodes that they are read from.
   #readingUntil: number | undefined;
+  #fresh: Node[] = [];
   #active = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -39,10 +43,12 @@ export class Veil {
     if (overflowing) this.#liftAll();
     for (const node of overflowing ? [document] : nodes) {
       if (node instanceof DocumentType) continue;
-      const range = new Range();
-      range.selectNodeContents(node);
-      this.#cover(node, range);
+      this.#cover(node, contentsOf(node));
     }
+    if (document.hidden || nodes.length === 0) return;
+    if (this.#fresh.length === 0) requestAnimationFrame(() => this.#narrow());
+    // A frame that is out of view is never painted, so this must not grow.
+    if (this.#fresh.length < manyElements) this.#fresh.push(...nodes);
   }
 
   /** Returns a function that lifts the nodes' veils of this moment, and none that come later. */
@@ -64,7 +70,7 @@ export class Veil {
     const entry = this.#entries.get(key);
     if (!entry) return;
     this.#entries.delete(key);
-    this.#layer.delete(entry.range);
+    for (const range of entry.ranges) this.#layer.delete(range);
     if (this.#entries.size === 0) this.#stopTimer();
   }
 
@@ -72,8 +78,22 @@ export class Veil {
     const until = (key instanceof Node ? undefined : this.#readingUntil) ?? performance.now() + longestMs;
     this.#layer.add(range);
     this.lift(key);
-    this.#entries.set(key, { range, until });
+    this.#entries.set(key, { ranges: [range], until });
     if (this.#timer === undefined) this.#expire();
+  }
+
+  /** Just before the paint: a veil over 5,000 comments would add 60 ms to it, and as much when lifted. */
+  #narrow(): void {
+    const nodes = this.#fresh.splice(0);
+    if (nodes.reduce((sum, node) => sum + sizeOf(node), 0) < manyElements) return;
+    for (const node of new Set(nodes)) {
+      const entry = this.#entries.get(node);
+      if (!entry) continue;
+      const ranges = nearParts(node).map(contentsOf);
+      for (const range of ranges) this.#layer.add(range);
+      for (const range of entry.ranges) this.#layer.delete(range);
+      entry.ranges = ranges;
+    }
   }
 
   #expire(): void {
@@ -101,4 +121,24 @@ export class Veil {
     clearTimeout(this.#timer);
     this.#timer = undefined;
   }
+}
+
+function contentsOf(node: Node): Range {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range;
+}
+
+/** Counts no further than `manyElements`. */
+function sizeOf(node: Node): number {
+  const elements = document.createTreeWalker(node, NodeFilter.SHOW_ELEMENT);
+  let size = 1;
+  while (size < manyElements && elements.nextNode()) size++;
+  return size;
+}
+
+function nearParts(node: Node): Node[] {
+  if (node instanceof DocumentType || (node instanceof Text && !hasWords(node.data))) return [];
+  if (node instanceof Element && nearnessOfContents(node) === "far") return [];
+  return sizeOf(node) < manyElements ? [node] : [...node.childNodes].flatMap(nearParts);
 }

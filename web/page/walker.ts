@@ -2,8 +2,8 @@
 import { hasWords } from "../detector.ts";
 import type { ShadowRootOf } from "../dom/tree.ts";
 import { type Block, BlockReader, type Container } from "./blocks.ts";
-import { type Changes, ChangeWatcher, coarsen } from "./changes.ts";
-import { boxOf, nearnessOf } from "./nearness.ts";
+import { bounded, type Changes, ChangeWatcher, coarsen } from "./changes.ts";
+import { nearnessOfContents } from "./nearness.ts";
 import type { Veil } from "./veil.ts";
 
 export interface WalkListener {
@@ -56,7 +56,7 @@ export class PageWalker {
     this.#veilArrivals(arrived);
     for (const node of arrived) this.#changes.arrived.add(node);
     for (const node of shrunk) this.#changes.shrunk.add(node);
-    this.#changes = { arrived: coarsen(this.#changes.arrived), shrunk: coarsen(this.#changes.shrunk) };
+    this.#changes = bounded(this.#changes);
     this.#schedule();
   }
 
@@ -137,10 +137,15 @@ export class PageWalker {
     for (const node of shrunk) yield noteLostOrSplitRuns(node);
 
     for (const container of edited) yield* this.#read(container, true);
-    for (const container of subtrees) {
-      if (isFar(container)) this.#far.add(container);
-      else for (const inner of yield* this.#read(container, true)) subtrees.add(inner);
-      yield;
+    const near = new Set<Container>();
+    for (const containers of [subtrees, near]) {
+      for (const container of containers) {
+        const nearness = nearnessOfContents(container);
+        if (nearness === "far") this.#far.add(container);
+        else if (nearness === "near" && containers !== near) near.add(container);
+        else for (const inner of yield* this.#read(container, true)) containers.add(inner);
+        yield;
+      }
     }
     // The blocks near the screen now have veils of their own.
     liftVeil();
@@ -165,12 +170,4 @@ export class PageWalker {
 function hasAncestorIn(node: Node, nodes: Set<Node>): boolean {
   for (let above = node.parentNode; above; above = above.parentNode) if (nodes.has(above)) return true;
   return false;
-}
-
-function isFar(container: Container): boolean {
-  const box = boxOf(container);
-  const rect = box.getBoundingClientRect();
-  // A box with no height says nothing about where its floating or positioned contents are.
-  if (rect.height === 0) return getComputedStyle(box).display === "none";
-  return container !== document.documentElement && container !== document.body && nearnessOf(rect) === "far";
 }

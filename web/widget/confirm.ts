@@ -1,51 +1,71 @@
-// Asks "post anyway?" once per draft. Whatever happens to the detector, the post goes out, and only once.
+// Asks "post anyway?" once per message. Whatever happens to the detector, the post goes out, and only once.
 import type { Draft } from "../drafts/draft.ts";
 
 const longestHoldMs = 1000;
-const doubleClickMs = 500;
 
-export function confirmBeforePosting(draft: Draft, signal: AbortSignal): void {
-  let asked = false;
-  let held = false;
-  let releasing = false;
-  let deafUntil = 0;
+const wait = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-  const release = (form: HTMLFormElement, submitter: HTMLElement | null): void => {
-    releasing = true;
-    deafUntil = performance.now() + doubleClickMs;
-    form.requestSubmit(submitter?.isConnected ? submitter : null);
-    releasing = false;
-    asked = false;
-  };
+/** One for each form, however many of its fields are watched. */
+class Gate {
+  readonly drafts = new Set<Draft>();
+  readonly #form: HTMLFormElement;
+  #state: "unchecked" | "holding" | "open" = "unchecked";
+  #secondClick = false;
 
-  const hold = async (form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> => {
-    held = true;
-    await Promise.race([draft.check(), new Promise((resolve) => setTimeout(resolve, longestHoldMs))]);
-    // A form ignores requestSubmit() until its submit event has been dispatched.
-    await new Promise((resolve) => setTimeout(resolve));
-    held = false;
-    if (!draft.toxic || signal.aborted) return release(form, submitter);
-    asked = true;
-    deafUntil = performance.now() + doubleClickMs;
-    draft.ask(() => release(form, submitter));
-  };
+  constructor(form: HTMLFormElement) {
+    this.#form = form;
+  }
 
-  const onSubmit = (event: Event): void => {
-    const form = (draft.field as HTMLTextAreaElement).form ?? draft.field.closest("form");
-    if (releasing || !form || event.target !== form) return;
-    const repeated = held || performance.now() < deafUntil;
-    if (!repeated && (asked || (draft.checked && !draft.toxic))) {
-      asked = false;
-      deafUntil = performance.now() + doubleClickMs;
-      return;
-    }
+  onEdit(draft: Draft): void {
+    // A draft that still has its words has been asked about.
+    if (this.#state === "open" && !draft.checked && !draft.toxic) this.#state = "unchecked";
+  }
+
+  onClick({ detail }: MouseEvent): void {
+    this.#secondClick = detail > 1;
+    setTimeout(() => (this.#secondClick = false));
+  }
+
+  onSubmit(event: SubmitEvent): void {
+    if (event.target !== this.#form) return;
+    const repeated = this.#state === "holding" || this.#secondClick;
+    const clean = [...this.drafts].every((draft) => draft.checked && !draft.toxic);
+    if (!repeated && (clean || this.#state === "open")) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (!repeated) void hold(form, (event as SubmitEvent).submitter);
-  };
+    if (!repeated) void this.#hold(event.submitter);
+  }
 
-  // Capturing at the root comes before the site's own handlers.
-  draft.field.getRootNode().addEventListener("submit", onSubmit, { signal, capture: true });
-  // A new message is not a second click.
-  draft.field.addEventListener("input", () => (deafUntil = 0), { signal });
+  async #hold(submitter: HTMLElement | null): Promise<void> {
+    this.#state = "holding";
+    await Promise.race([Promise.all([...this.drafts].map((draft) => draft.check())), wait(longestHoldMs)]);
+    // A form ignores requestSubmit() until its submit event has been dispatched.
+    await wait(0);
+    this.#state = "open";
+    const post = (): void => {
+      this.#secondClick = false;
+      this.#form.requestSubmit(submitter?.isConnected ? submitter : null);
+    };
+    const toxic = [...this.drafts].find((draft) => draft.toxic);
+    if (toxic) toxic.ask(post);
+    else post();
+  }
+}
+
+const gates = new WeakMap<HTMLFormElement, Gate>();
+
+export function confirmBeforePosting(draft: Draft, signal: AbortSignal): void {
+  const { field } = draft;
+  const form = (field as HTMLTextAreaElement).form ?? field.closest("form");
+  if (!form) return;
+  const gate = gates.get(form) ?? new Gate(form);
+  gates.set(form, gate);
+  gate.drafts.add(draft);
+  signal.addEventListener("abort", () => gate.drafts.delete(draft));
+
+  // Capturing comes before the site's own handlers, whether they are on the form or above it.
+  form.addEventListener("submit", (event) => gate.onSubmit(event), { signal, capture: true });
+  form.addEventListener("click", (event) => gate.onClick(event), { signal, capture: true });
+  // Rich editors cancel the input event, so keys count too.
+  for (const type of ["input", "keyup"]) field.addEventListener(type, () => gate.onEdit(draft), { signal });
 }

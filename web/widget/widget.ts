@@ -1,6 +1,7 @@
 // <script type="module" src="/barb/widget.js"></script> watches every field marked data-barb.
 import type { Category, MarkingOptions, Sensitivity } from "../../wasm/types.ts";
 import { Draft, type DraftResult } from "../drafts/draft.ts";
+import { fieldOf } from "../drafts/fields.ts";
 import { claimField } from "../drafts/watch.ts";
 import { type Engine, messageOf } from "../engine/engine.ts";
 import { LocalEngine } from "../engine/local.ts";
@@ -74,10 +75,10 @@ export function watch(field: HTMLElement, options: WidgetOptions = {}): () => vo
   return () => watching.abort();
 }
 
-/** An attribute on the field, or else on the script tag. */
-function optionsOf(field: HTMLElement): WidgetOptions {
+/** Each attribute comes from the marked element, or else from the script tag. */
+function optionsOf(marked: HTMLElement): WidgetOptions {
   const script = [...document.scripts].find(({ src }) => src === import.meta.url);
-  const data = { ...script?.dataset, ...field.dataset };
+  const data = { ...script?.dataset, ...marked.dataset };
   return {
     server: data.barbServer,
     model: data.barbModel,
@@ -88,13 +89,16 @@ function optionsOf(field: HTMLElement): WidgetOptions {
 }
 
 function watchIfMarked(target: EventTarget | null | undefined): void {
-  if (!(target instanceof HTMLElement) || watched.has(target) || !target.closest("[data-barb]")) return;
-  if (target.isContentEditable || target.matches("textarea, input"))
-    watch(target, optionsOf(target.closest("[data-barb]") ?? target));
+  const marked = target instanceof Element && target.closest<HTMLElement>("[data-barb]");
+  const field = marked && fieldOf(target);
+  if (field && !watched.has(field)) watch(field, optionsOf(marked));
 }
 
 // A server-side renderer may import this module too.
 if (typeof document !== "undefined") {
-  addEventListener("focusin", (event) => watchIfMarked(event.composedPath()[0]), { capture: true });
+  // A field that fades in has the focus before it is visible.
+  for (const type of ["focusin", "beforeinput"]) {
+    addEventListener(type, (event) => watchIfMarked(event.composedPath()[0]), { capture: true });
+  }
   watchIfMarked(document.activeElement);
 }

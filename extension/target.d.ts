@@ -1,0 +1,2 @@
+/** Set by the build, which drops the other browser's code. */
+declare const forChrome: boolean;
