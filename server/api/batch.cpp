@@ -57,7 +57,7 @@ std::vector<std::string_view> split_parts(std::string_view body, const std::stri
     if (!rest.empty() && rest != "--") continue;
     if (start != nullptr) parts.emplace_back(start, line.data());
     if (parts.size() > max_texts)
-      throw Refusal(413, std::format("the batch is over the limit of {} parts", max_texts));
+      throw Error(std::format("the batch is over the limit of {} parts", max_texts));
     if (rest == "--" && !parts.empty()) return parts;
     start = body.data();
   }

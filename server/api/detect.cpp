@@ -15,7 +15,7 @@ std::vector<std::string> take_texts(json& body) {
   body.erase("texts");
   if (!list.is_array()) throw Error("\"texts\" must be a list of strings");
   if (list.size() > max_texts) {
-    throw Refusal(413, std::format("there are {} texts, over the limit of {}", list.size(), max_texts));
+    throw Error(std::format("there are {} texts, over the limit of {}", list.size(), max_texts));
   }
   std::vector<std::string> texts;
   for (auto& item : list) {

@@ -22,9 +22,11 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Setting& set
   const std::function<void(const std::string&)> choose = [&setting, names](const std::string& name) {
     setting = static_cast<Setting>(std::ranges::find(names, name) - names.begin());
   };
+  std::string choices;
+  for (const auto& name : names) choices += (choices.empty() ? "" : "|") + name;
   return command.add_option_function(flag, choose, help)
-      ->check(CLI::IsMember(names))
-      ->type_name("")
+      ->check(CLI::IsMember(names).description(""))
+      ->type_name(choices)
       ->default_str(names[static_cast<std::size_t>(setting)]);
 }
 
@@ -161,6 +163,21 @@ void add_serve(CLI::App& app, ServeSettings& settings) {
       [&] { http::serve(settings, [](const auto& address) { print("listening on " + address + '\n'); }); });
 }
 
+// CLI11 reads "[a, b]" as a list, "++" as a separator and "-you idiot" as flags. A NUL in front, which no
+// argument can hold, keeps each a text until its option takes it.
+void parse_verbatim(CLI::App& app, std::vector<std::string> arguments) {
+  for (auto& argument : arguments) {
+    const bool sentence = argument.starts_with('-') && argument.find(' ') < argument.find('=');
+    if (sentence || argument.starts_with('[') || argument == "++") argument.insert(0, 1, '\0');
+  }
+  const auto restore = [](std::string value) { return value.starts_with('\0') ? value.erase(0, 1) : value; };
+  for (CLI::App* command : app.get_subcommands({})) {
+    for (CLI::Option* option : command->get_options()) option->transform(restore);
+  }
+  std::ranges::reverse(arguments);
+  app.parse(arguments);
+}
+
 int run(int count, char** arguments) {
   CLI::App app("Barb marks the words that make a text toxic.", "barb");
   app.set_version_flag("--version", "barb " BARB_VERSION);
@@ -173,7 +190,7 @@ int run(int count, char** arguments) {
   add_evaluate(app, evaluate_settings, status);
   add_serve(app, serve_settings);
   try {
-    app.parse(count, arguments);
+    parse_verbatim(app, {arguments + 1, arguments + count});
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

@@ -76,6 +76,7 @@ class Connection : public Peer, public std::enable_shared_from_this<Connection> 
 
   // `self` keeps the connection alive. A failed write throws, which ends it.
   static awaitable<void> run(std::shared_ptr<Connection> self) {
+    self->socket.set_option(asio::ip::tcp::no_delay(true));
     while (co_await self->await_request()) {
       if (co_await self->exchange()) continue;
       co_await self->linger();
@@ -137,9 +138,7 @@ class Connection : public Peer, public std::enable_shared_from_this<Connection> 
     }
     co_await read_body(current);
     current.lease.join_queue();
-    auto response = co_await compute(route, std::move(request));
-    current.lease.leave_queue();
-    co_return response;
+    co_return co_await compute(route, std::move(request));
   }
 
   awaitable<void> read_body(Exchange& current) {

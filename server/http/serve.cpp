@@ -73,12 +73,6 @@ class Listener {
     return *(ipv4 == found.end() ? found.begin() : ipv4);
   }
 
-  void start(tcp::socket socket) {
-    error_code ignored;
-    socket.set_option(tcp::no_delay(true), ignored);
-    start_connection(std::move(socket), site_);
-  }
-
   // When connections or descriptors run out, newcomers wait in the backlog for a later sweep.
   void accept() {
     accepting_ = acceptor_.is_open() && site_.peers.size() < max_connections;
@@ -86,7 +80,7 @@ class Listener {
     acceptor_.async_accept([this](error_code error, tcp::socket socket) {
       accepting_ = false;
       if (error) return;
-      start(std::move(socket));
+      start_connection(std::move(socket), site_);
       accept();
     });
   }
@@ -98,8 +92,7 @@ class Listener {
       // A request may be on its way down an idle connection, so those get a moment even when they must go.
       if (peer->idle && (crowded || site_.draining))
         peer->deadline = std::min(peer->deadline, now + sweep_interval);
-      error_code ignored;
-      if (now >= peer->deadline) peer->socket.cancel(ignored);
+      if (now >= peer->deadline) peer->socket.cancel();
     }
     if (site_.draining && (site_.peers.empty() || now >= drain_deadline_)) {
       context_.stop();
@@ -117,7 +110,7 @@ class Listener {
     // Clients in the backlog think that they are connected.
     error_code error;
     for (auto socket = acceptor_.accept(error); !error; socket = acceptor_.accept(error))
-      start(std::move(socket));
+      start_connection(std::move(socket), site_);
     acceptor_.close();
     timer_.cancel();
     signals_.async_wait([this](error_code, int) { context_.stop(); });

@@ -1,6 +1,6 @@
 # libFuzzer targets, which only Clang links. `./run verify fuzz` builds and runs them.
 add_custom_target(fuzzers)
-foreach(name job manifest offset_list table text tokenizer)
+foreach(name graph job manifest offset_list table text tokenizer)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE barb_shared barb_files)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
       "İß ﬁ 👩‍👩‍👧🇫🇷1\uFE0F\u20E3 你好。한 क्षि "
       "\u0600\uFDFA"};
   const std::map<std::string, std::vector<std::string>> seeds = {
+      {"graph", {read_file(BARB_SOURCE_DIR "/models/default/cpu.onnx")}},
       {"job", texts},
       {"manifest", {read_file(BARB_SOURCE_DIR "/models/default/barb.json")}},
       {"offset_list", {"[0, 1, 3, 4, 5, 9]\n🙄 naïve clown 你好"}},

@@ -1,5 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <random>
 
 #include "shared/files/files.hpp"
 #include "tests/server/support/server.hpp"
@@ -123,4 +124,33 @@ TEST_CASE_METHOD(Server, "each part of a batch gets its own answer", "[perspecti
     REQUIRE(position != std::string::npos);
   }
   CHECK_THAT(post("/batch", part("1", "hi"), type).message(), ContainsSubstring("closing boundary"));
+}
+
+TEST_CASE_METHOD(Server, "no damage to a batch is the server's fault", "[perspective]") {
+  const std::string batch = R"(--b
+Content-ID: <1>
+
+POST http://localhost/v1alpha1/comments:suggestscore?key=k HTTP/1.1
+A: b
+
+{"comment":{"text":"é🙄 a"},"attributeScores":{"INSULT":{"spanScores":[{"begin":1,"end":3,"score":{"value":1}}]}}}
+--b
+Content-ID: <2>
+
+POST /v1alpha1/comments:analyze
+
+{"comment":{"text":"idiot"},"languages":["en"],"requestedAttributes":{"INSULT":{"scoreThreshold":0.1}}}
+--b--)";
+  std::mt19937 random(1);
+  Client client(port);
+  for (int trial = 0; trial < 1000; ++trial) {
+    auto damaged = batch;
+    const auto piece = batch.substr(random() % batch.size(), random() % 8);
+    damaged.replace(random() % damaged.size(), random() % 8, piece);
+    client.send(request_text("POST", "/batch", damaged, "Content-Type: multipart/mixed; boundary=b\r\n"));
+    const auto reply = client.receive();
+    CAPTURE(damaged);
+    REQUIRE((reply.status == 200 || reply.status == 400));
+    REQUIRE_THAT(reply.body, !ContainsSubstring("INTERNAL"));
+  }
 }

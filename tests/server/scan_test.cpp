@@ -38,6 +38,13 @@ TEST_CASE_METHOD(Scan, "text output is safe on a terminal", "[scan]") {
   CHECK_THAT(line, ContainsSubstring(R"("row":{"n":"\u009b\u007f"})"));
 }
 
+TEST_CASE_METHOD(Scan, "each argument is one text, as it was typed", "[scan]") {
+  const Strings texts = {"[SEP] a, b [x]", "[]", "++", "{}", "%%", "-you there", "serve"};
+  Strings arguments = texts;
+  arguments.emplace_back("--redact");
+  CHECK(scan(arguments).lines() == texts);
+}
+
 TEST_CASE_METHOD(Scan, "offsets come in each unit", "[scan]") {
   const auto [unit, start] =
       GENERATE(table<std::string, int>({{"codepoints", 2}, {"utf16", 3}, {"bytes", 5}}));

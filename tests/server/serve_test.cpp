@@ -57,7 +57,7 @@ TEST_CASE("a bad request is named, and the next is served", "[serve]") {
       {R"({"texts": [], "sensitivty": "low"})", 400, "sensitivty"},
       {R"({"texts": [], "a": 1e999})", 400, "overflow"},
       {"{\"texts\":" + std::string(64, '['), 400, "64 deep"},
-      {json{{"texts", Strings(1025, "")}}.dump(), 413, "1024"},
+      {json{{"texts", Strings(1025, "")}}.dump(), 400, "1024"},
       {json{{"texts", {std::string((1U << 20U) + 1, 'a')}}}.dump(), 413, "1 MiB"}};
   for (const auto& [body, status, cause] : cases) {
     client.send(request_text("POST", "/v1/detect", body) + request_text("POST", "/v1/detect", insult));

@@ -63,7 +63,7 @@ TEST_CASE("cells are byte-exact", "[tables]") {
 TEST_CASE("any table that is written by the rules is read back", "[tables]") {
   std::mt19937 random(GENERATE(range(0U, 40U)));
   const Texts pieces = {"a", " ", ",", ";", "\t", "\"", "\n", "\r\n", "\r", "é", "text"};
-  const std::string separator = pieces[2 + random() % 3];
+  const std::string& separator = pieces[2 + random() % 3];
   std::string file = "id" + separator + "text\n";
   Texts written(30);
   for (auto& text : written) {
