@@ -1,4 +1,5 @@
 find_package(OpenSSL REQUIRED)
 
-add_library(barb_files STATIC files.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(barb_files STATIC ${sources})
 target_link_libraries(barb_files PUBLIC barb_shared PRIVATE OpenSSL::Crypto)
