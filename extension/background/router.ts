@@ -53,8 +53,8 @@ export class Router implements Engine {
     throw new Error(this.#problem());
   }
 
-  #problem(): string | undefined {
-    return this.#order.map((place) => this.#resting.get(place)?.problem).find(Boolean);
+  #problem(): string {
+    return [...this.#resting.values()].map(({ problem }) => problem).join("; ");
   }
 
   #noteSpeed(elapsedMs: number): void {

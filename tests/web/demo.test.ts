@@ -1,8 +1,8 @@
 import { accessibilityViolations, highlighted } from "./browser.ts";
 import { expect, test } from "./fixtures.ts";
 
-test("the demo page marks text as you type, and is accessible in light and dark", async ({ page, site }) => {
-  await page.goto(site.url("/index.html"));
+test("the demo page marks text as you type, and is accessible in light and dark", async ({ page, serve }) => {
+  await page.goto((await serve()).address);
   const draft = page.getByLabel("Write a comment");
   await draft.fill("Thank you for the report.");
   await expect(page.locator("#verdict")).toHaveText("Nothing to mark");
@@ -16,6 +16,11 @@ test("the demo page marks text as you type, and is accessible in light and dark"
     await page.emulateMedia({ colorScheme });
     expect(await accessibilityViolations(page)).toEqual([]);
   }
+
+  await page.getByLabel("Model").selectOption({ index: 1 });
+  await expect(page.locator("#promise")).toContainText("gets what you type");
+  await Promise.all([page.waitForResponse("**/v1/detect"), draft.fill("You are a moron.")]);
+  await expect(page.locator("barb-underline mark")).toHaveText(["moron"]);
 });
 
 test("the demo page names a model file that is missing", async ({ page, site }) => {

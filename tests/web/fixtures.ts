@@ -1,6 +1,7 @@
 // biome-ignore-all lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from its pattern
 import { join } from "node:path";
 import { test as base } from "@playwright/test";
+import { startServer } from "./barb-serve.ts";
 import { bundle, startSite } from "./site.ts";
 
 export { expect } from "@playwright/test";
@@ -10,6 +11,16 @@ export const test = base.extend({
     const site = await startSite();
     await use(site);
     site.close();
+  },
+
+  /** Starts `barb serve` with these options, until the test ends. */
+  async serve({}, use) {
+    const servers = [];
+    await use(async (...options) => {
+      servers.push(await startServer(options));
+      return servers.at(-1);
+    });
+    for (const server of servers) await server.stop();
   },
 
   library: [

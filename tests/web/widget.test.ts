@@ -69,16 +69,13 @@ test("it works on a page served over plain HTTP", async ({ page, site }) => {
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
 });
 
-test("watch() uses a server, takes the site's theme, and is disposed of", async ({ page, site }) => {
-  serveDetect(site);
+test("watch() uses a server, takes the site's theme, and is disposed of", async ({ page, site, serve }) => {
+  const { address } = await serve("--allow-origin", site.url(""));
   await page.goto(site.page("<style>:root { --barb-background: rgb(1, 2, 3) }</style><textarea></textarea>"));
-  await page.evaluate(async () => {
+  await page.evaluate(async (server) => {
     const { watch } = await import("/barb/widget.js");
-    window.dispose = watch(document.querySelector("textarea"), {
-      server: "/api",
-      strings: { warning: "Careful" },
-    });
-  });
+    window.dispose = watch(document.querySelector("textarea"), { server, strings: { warning: "Careful" } });
+  }, address);
   await page.locator("textarea").fill(insult);
   await expect(page.getByRole("alert")).toHaveText("Careful: idiot");
   await expect(page.locator("barb-warning .panel")).toHaveCSS("background-color", "rgb(1, 2, 3)");

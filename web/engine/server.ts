@@ -1,13 +1,16 @@
 import type { MarkingOptions, Result } from "../../wasm/types.ts";
-import type { Engine } from "./engine.ts";
+import { type Engine, messageOf } from "./engine.ts";
 
 const timeoutMs = 5000;
+// Keeps a long page's scan under the server's default limit of 100 requests a second.
+const requestGapMs = 15;
 
 /** A `barb serve`, at an address that may have a path. */
 export class ServerEngine implements Engine {
   readonly #endpoint: URL;
   readonly #key: string;
   readonly #model: string | undefined;
+  #nextRequestAt = 0;
 
   constructor(address: string | URL, { key = "", model }: { key?: string; model?: string } = {}) {
     this.#endpoint = new URL("v1/detect", String(address).replace(/\/*$/, "/"));
@@ -17,6 +20,9 @@ export class ServerEngine implements Engine {
 
   async detect(texts: string[], options: MarkingOptions): Promise<Result[]> {
     if (texts.length === 0) return [];
+    const wait = this.#nextRequestAt - performance.now();
+    if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+    this.#nextRequestAt = performance.now() + requestGapMs;
     const response = await fetch(this.#endpoint, {
       method: "POST",
       headers: {
@@ -33,6 +39,8 @@ export class ServerEngine implements Engine {
       // Text goes to the address that was given, and nowhere else.
       redirect: "error",
       signal: AbortSignal.timeout(timeoutMs),
+    }).catch((error: unknown) => {
+      throw new Error(`${this.#endpoint.host} cannot be reached (${messageOf(error)})`);
     });
     if (!response.ok) throw new Error(`${this.#endpoint.host} answered HTTP ${response.status}`);
     const { results } = (await response.json().catch(() => ({}))) as { results?: Result[] };

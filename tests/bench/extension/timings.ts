@@ -66,6 +66,8 @@ async function markThread(comments) {
 
 const threadPage = site.page("<main></main>");
 const comments = thread(5000);
+// The first run only loads the model.
+await repeat(threadPage, (page) => page.evaluate(markThread, comments), 1);
 const warm = await repeat(threadPage, (page) => page.evaluate(markThread, comments));
 report(
   "5,000 comments: visible ones marked, warm (ms)",
