@@ -13,7 +13,7 @@ target_link_libraries(barb_detector PUBLIC barb_shared Threads::Threads PRIVATE 
 
 add_library(barb_cli STATIC
   cli/console.cpp cli/csv_writer.cpp cli/escapes.cpp cli/evaluate.cpp cli/evaluation_report.cpp
-  cli/html_report.cpp cli/platform.cpp cli/posts.cpp cli/scan.cpp cli/writer.cpp)
+  cli/html_report.cpp cli/posts.cpp cli/scan.cpp cli/writer.cpp)
 target_link_libraries(barb_cli PUBLIC barb_detector barb_tables)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS api/openapi.json)
@@ -34,7 +34,7 @@ target_compile_options(barb_api PRIVATE -O1)
 target_compile_options(barb_http PRIVATE -O1)
 
 add_executable(barb cli/main.cpp)
-target_link_libraries(barb PRIVATE barb_cli barb_http CLI11::CLI11)
+target_link_libraries(barb PRIVATE barb_cli barb_files barb_http CLI11::CLI11)
 set_property(SOURCE cli/main.cpp api/service.cpp PROPERTY COMPILE_DEFINITIONS BARB_VERSION="${PROJECT_VERSION}")
 # Flags are read once, and CLI11 is slow to optimise.
 target_compile_options(barb PRIVATE -O0)

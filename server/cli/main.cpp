@@ -8,9 +8,9 @@
 
 #include "server/cli/commands.hpp"
 #include "server/cli/console.hpp"
-#include "server/cli/platform.hpp"
 #include "server/http/serve.hpp"
 #include "shared/error.hpp"
+#include "shared/files/platform.hpp"
 
 namespace barb {
 namespace {

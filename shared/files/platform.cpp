@@ -1,4 +1,4 @@
-#include "server/cli/platform.hpp"
+#include "shared/files/platform.hpp"
 
 #include <algorithm>
 #include <thread>
