@@ -23,8 +23,8 @@ const particulars: Record<Target, object> = {
     browser_specific_settings: {
       gecko: {
         id: "{6f1d6c0e-8b0a-4a57-9d43-b3a7b5f0c2e1}",
-        // The first version that draws a highlight's underline.
-        strict_min_version: "146.0",
+        // The oldest that was tested. Some earlier ones refuse a content script's adoptedStyleSheets.
+        strict_min_version: "157.0",
         data_collection_permissions: { required: ["none"], optional: ["websiteContent"] },
       },
     },
