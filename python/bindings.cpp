@@ -9,6 +9,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "shared/bundle/graph_check.hpp"
 #include "shared/detect/job.hpp"
 #include "shared/error.hpp"
 
@@ -40,6 +41,9 @@ std::optional<std::pair<std::size_t, nb::bytes>> next_request(Work& work) {
 NB_MODULE(_core, module) {
   const nb::exception<barb::Error> error(module, "Error", PyExc_ValueError);
   module.attr("MAX_TEXT_BYTES") = barb::max_text_bytes;
+  module.def("check_graph", [](std::string_view name, const nb::bytes& graph, std::string_view weights) {
+    barb::check_graph(name, view(graph), weights);
+  });
   using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
   nb::class_<barb::DetectOptions>(module, "Options").def_static("parse", &barb::DetectOptions::parse);

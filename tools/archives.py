@@ -8,7 +8,6 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -48,8 +47,8 @@ def needed_libraries(program: Path) -> set[Path]:
 
 def write_native(name: str, data: dict[str, Path], out: Path) -> None:
     with tempfile.TemporaryDirectory(dir=BUILD) as scratch:
-        folder = Path(scratch)
-        (folder / "bin").mkdir()
+        folder = Path(scratch, f"{name}-{VERSION}-linux-{platform.machine()}")
+        (folder / "bin").mkdir(parents=True)
         (folder / "lib").mkdir()
         program = shutil.copy(BUILD / "bin" / name, folder / "bin")
         subprocess.run(["patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program], check=True)
@@ -63,26 +62,23 @@ def write_native(name: str, data: dict[str, Path], out: Path) -> None:
         copy_licences(owners | HEADER_ONLY, folder)
         for notice in ("LICENSE", "THIRD_PARTY_NOTICES.md"):
             shutil.copy(ROOT / notice, folder)
-        folder.chmod(0o755)
-        title = f"{name}-{VERSION}-linux-{platform.machine()}"
-        with tarfile.open(out / f"{title}.tar.gz", "w:gz", compresslevel=4) as archive:
-            archive.add(folder, title, filter=without_owner)
+        packed = Path(f"{folder}.tar.gz")
+        with tarfile.open(packed, "w:gz", compresslevel=4) as archive:
+            archive.add(folder, folder.name, filter=without_owner)
+        packed.replace(out / packed.name)
 
 
 def without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-    return entry.replace(uid=0, gid=0, uname="", gname="")
+    return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def write_zip(name: str, source: Path, out: Path) -> None:
     with tempfile.TemporaryDirectory(dir=BUILD) as scratch:
-        shutil.copytree(source, scratch, dirs_exist_ok=True)
-        copy_licences({"onnxruntime-cpp"}, Path(scratch))
-        target = out / f"barb-{name}-{VERSION}.zip"
-        with zipfile.ZipFile(
-            target, "w", zipfile.ZIP_DEFLATED, compresslevel=9, strict_timestamps=False
-        ) as archive:
-            for file in sorted(Path(scratch).rglob("*")):
-                archive.write(file, file.relative_to(scratch))
+        folder = Path(scratch, f"barb-{name}-{VERSION}")
+        shutil.copytree(source, folder)
+        copy_licences({"onnxruntime-cpp"}, folder)
+        packed = Path(shutil.make_archive(str(folder), "zip", folder))
+        packed.replace(out / packed.name)
 
 
 def main() -> None:
@@ -91,7 +87,7 @@ def main() -> None:
     if part == "barb":
         write_native("barb", {"model": model, "demo": BUILD / "demo"}, out)
     elif part == "trainer":
-        write_native("barb-train", {"model": model, "recipes": ROOT / "trainer/recipes"}, out)
+        write_native("barb-train", {"model": model}, out)
     elif part == "web":
         write_zip("chrome", BUILD / "extension/chrome", out)
         write_zip("firefox", BUILD / "extension/firefox", out)

@@ -57,10 +57,15 @@ package_npm() {
 package_wheel() {
   build_wheel
   mkdir -p "$packages"
+  rm -f "$packages"/*.whl
   if [[ $(uname) == Linux ]]; then
-    # Checks that the wheel needs nothing newer than its tag says.
-    "$deps/python/bin/python" -m pip install --quiet --root-user-action ignore 'auditwheel~=6.4'
-    PATH=$deps/python/bin:$PATH auditwheel repair --wheel-dir "$packages" build/python/dist/*.whl
+    local PATH=$deps/python/bin:$PATH
+    pip install --quiet --root-user-action ignore 'auditwheel~=6.4' wheel
+    # The environment's compiler writes its own folder into whatever it links.
+    wheel unpack --dest build/python/dist build/python/dist/*.whl
+    patchelf --remove-rpath build/python/dist/*/barb/*.so
+    wheel pack --dest-dir build/python/dist build/python/dist/*/
+    auditwheel repair --wheel-dir "$packages" build/python/dist/*.whl
   else
     cp build/python/dist/*.whl "$packages"
   fi

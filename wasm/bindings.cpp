@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "shared/bundle/graph_check.hpp"
 #include "shared/detect/job.hpp"
 
 namespace {
@@ -24,7 +25,7 @@ struct Work {
       : text(std::move(source)), options(std::move(chosen)), job(pipeline, text, *options) {}
 };
 
-std::array<std::string, 2> arguments;
+std::array<std::string, 3> arguments;
 std::string reply;
 barb::Pipeline pipeline;
 auto options = std::make_shared<const barb::DetectOptions>();
@@ -75,6 +76,10 @@ extern "C" {
 
 [[gnu::used]] std::intptr_t check_file(std::size_t bytes) {
   return guarded([&] { pipeline.manifest.check_file(arguments[0], bytes, arguments[1]); });
+}
+
+[[gnu::used]] std::intptr_t check_graph() {
+  return guarded([] { barb::check_graph(arguments[0], arguments[1], arguments[2]); });
 }
 
 [[gnu::used]] std::intptr_t add_tokenizer() {

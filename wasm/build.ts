@@ -1,4 +1,5 @@
 // Builds the library into dist/: one self-contained module for browsers and one for Node.
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { copyAssets } from "./assets.ts";
@@ -16,4 +17,6 @@ for (const platform of ["browser", "node"] as const) {
     target: "es2022",
   });
 }
+// ONNX Runtime names its own script in a URL that it never fetches, and Turbopack insists that the file exist.
+await writeFile(join(root, "dist/ort.wasm.min.mjs"), "// Inlined into browser.js.\n");
 await copyAssets(join(root, "dist"));

@@ -61,6 +61,7 @@ export async function loadBundle(
       readChecked(member.graph),
       readChecked(member.weights),
     ]);
+    core.checkGraph(member, graph);
     members.push({ graphName: member.graph, graph, weightsName: member.weights, weights });
   }
   return { manifest, members };

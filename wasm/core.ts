@@ -23,6 +23,7 @@ interface Exports {
   max_text_bytes(): number;
   set_manifest(): number;
   check_file(bytes: number): number;
+  check_graph(): number;
   add_tokenizer(): number;
   set_options(): number;
   start_job(): Job;
@@ -69,6 +70,11 @@ export class Core {
   checkFile(name: string, bytes: number, sha256: string): void {
     this.#pass(encoder.encode(name), encoder.encode(sha256));
     this.#check(this.#exports.check_file(bytes));
+  }
+
+  checkGraph(member: Member, graph: Uint8Array): void {
+    this.#pass(encoder.encode(member.graph), graph, encoder.encode(member.weights));
+    this.#check(this.#exports.check_graph());
   }
 
   addTokenizer(json: Uint8Array): void {

@@ -89,7 +89,7 @@ class Detector:
 
     def _detect_one(self, text: str) -> Result:
         if not isinstance(text, str):
-            raise TypeError(f"a text must be a str, not {type(text).__name__}")
+            raise TypeError(f"a text must be a str, not {type(text).__name__} (on a column, use fillna(''))")
         if len(text) > MAX_TEXT_BYTES:
             raise Error(f"the text has {len(text)} characters, over the limit of 1 MiB")
         try:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from barb._core import Error, Job, Options, Pipeline
+from barb._core import Error, Job, Options, Pipeline, check_graph
 
 # ONNX Runtime's wheels report usage to their maker unless this is set before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -37,6 +37,7 @@ class Engine:
             self._graphs.append((member["graph"], self._open(member["graph"], member["weights"])))
 
     def _open(self, graph: str, weights: str) -> onnxruntime.InferenceSession:
+        check_graph(graph, self._files[graph], weights)
         options = onnxruntime.SessionOptions()
         # Texts run side by side instead, which is faster, and leaves no thread behind to break a fork.
         options.intra_op_num_threads = 1
@@ -44,7 +45,7 @@ class Engine:
         data = self._files[weights]
         options.add_external_initializers_from_files_in_memory([weights], [data], [len(data)])
         options.add_session_config_entry("session.load_model_format", "ONNX")
-        # Nothing can lie below a file, so a graph that names other data finds none.
+        # Nothing can lie below a file, so no unchecked copy of the weights is read from the working folder.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", __file__)
         try:
             return onnxruntime.InferenceSession(self._files[graph], options, ["CPUExecutionProvider"])

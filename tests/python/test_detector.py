@@ -89,19 +89,18 @@ def test_bad_input_is_refused_by_name(call, error, message):
     [
         ("weights", lambda data: data[:999], False, "weights.safetensors: is damaged: it has 999 bytes"),
         ("tokenizer", lambda data: data[::-1], False, "tokenizer.json: is damaged: its SHA-256"),
-        ("graph", lambda data: b"\7" * 64, True, "onnx: cannot be loaded"),
+        ("graph", lambda data: b"\7" * 64, True, "onnx: is damaged"),
+        ("graph", lambda data: b"", True, "onnx: cannot be loaded"),
         (
             "graph",
             lambda data: data.replace(b"weights.safetensors", b"../outside.tensors."),
             True,
-            "onnx: cannot",
+            "onnx: takes a tensor from outside",
         ),
         ("weights", lambda data: b"\xff" * len(data), True, "onnx: .*NaN"),
     ],
 )
-def test_a_bad_bundle_is_refused(bundle, monkeypatch, part, change, listed, message):
-    monkeypatch.chdir(bundle)
-    shutil.copy("weights.safetensors", "../outside.tensors.")
+def test_a_bad_bundle_is_refused(bundle, part, change, listed, message):
     manifest = json.loads((bundle / "barb.json").read_text())
     name = manifest["members"][0][part]
     data = change((bundle / name).read_bytes())

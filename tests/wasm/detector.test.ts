@@ -143,6 +143,7 @@ test("a bad bundle is refused with the file and the cause, and a good one loads 
       escaping: ({ manifest, save }) =>
         Object.assign(manifest.files, { "../secret": { bytes: 1, sha256: "" } }) && save(),
       notOnnx: ({ member, replace }) => replace(member.graph, new Uint8Array(64).fill(7)),
+      noGraph: ({ member, replace }) => replace(member.graph, new Uint8Array()),
       notNumbers: ({ files, member, replace }) => replace(member.weights, files[member.weights].fill(255)),
     };
     const messages = {};
@@ -160,7 +161,8 @@ test("a bad bundle is refused with the file and the cause, and a good one loads 
     notFound: expect.stringMatching(/^barb\.json: cannot be read: .*404/),
     newer: expect.stringMatching(/^barb\.json: .*newer/),
     escaping: expect.stringMatching(/^barb\.json: .*not a plain file name/),
-    notOnnx: expect.stringMatching(/\.onnx: cannot be loaded/),
+    notOnnx: expect.stringMatching(/\.onnx: is damaged/),
+    noGraph: expect.stringMatching(/\.onnx: cannot be loaded/),
     notNumbers: expect.stringMatching(/\.onnx: .*NaN/),
     good: true,
   });

@@ -1,0 +1,1 @@
+export default { reactStrictMode: true, serverExternalPackages: ["barb-spans"] };
