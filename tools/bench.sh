@@ -27,3 +27,27 @@ bench_tokenizers() {
   use_reference
   "$BARB_PYTHON" tests/references/tokenizers_check.py bench build/bin/tokenize "$BARB_DATA"
 }
+
+bench_extension() {
+  build_web
+  use_chromium
+  node tests/bench/extension/timings.ts
+}
+
+# The default bundle's accuracy, quiet and fairness beside toxic-bert's. Only for a finished candidate.
+bench_quality() {
+  need_data semeval2021 civil_7attr
+  build_native release barb barb-train
+  use_reference
+  build/bin/barb-train data --split test --out build/test-rows --data-dir "$BARB_DATA"
+  "$BARB_PYTHON" tests/bench/quality.py build/bin/barb models/default build/test-rows "$BARB_DATA"
+}
+
+bench_server() {
+  need_data wiki_jigsaw/sixlabel_fastbert_val.csv
+  build_native demo barb
+  use_reference
+  use_environment reference fastapi
+  "$BARB_PYTHON" tests/bench/fetch_peers.py "$deps/peers"
+  PYTHONPATH=tests/server/live "$BARB_PYTHON" tests/bench/server/bench.py "$BARB_DATA" "$deps/peers"
+}

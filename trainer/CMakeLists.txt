@@ -10,7 +10,8 @@ file(GLOB learning_sources CONFIGURE_DEPENDS model/*.cpp learn/*.cpp)
 add_library(barb_learning STATIC ${learning_sources} progress.cpp)
 target_link_libraries(barb_learning PUBLIC barb_shared barb_files torch)
 
-file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} recipes/*.toml data/*.tsv data/written/*.txt)
+file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} recipes/*.toml data/*.tsv data/*.txt data/*.jsonl
+  data/written/*.txt)
 foreach(resource IN LISTS resources)
   file(READ ${resource} contents)
   string(APPEND embedded "\n{\"${resource}\", R\"resource(${contents})resource\"},")
@@ -19,8 +20,9 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${resources})
 configure_file(resources.cpp.in resources.cpp @ONLY)
 
 file(GLOB_RECURSE data_sources CONFIGURE_DEPENDS data/*.cpp)
-add_library(barb_training STATIC ${data_sources} ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp choose.cpp recipe.cpp
-                                 run_folder.cpp train.cpp export/export.cpp export/onnx_writer.cpp)
+add_library(barb_training STATIC ${data_sources} ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp choose.cpp figures.cpp
+                                 recipe.cpp run_folder.cpp stages.cpp train.cpp tune.cpp export/export.cpp
+                                 export/onnx_writer.cpp)
 target_link_libraries(barb_training PUBLIC barb_learning barb_tables
                       PRIVATE ONNX::onnx_proto CURL::libcurl tomlplusplus::tomlplusplus)
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "shared/detect/decode.hpp"
-#include "shared/metrics/span_f1.hpp"
 
 namespace barb {
 namespace {
@@ -13,27 +12,8 @@ constexpr double lost_to_exit = 0.005;  // the share of marked posts that the ea
 constexpr double sensitivity_step = 4;  // each level prices a false mark this many times its neighbour's
 constexpr float never = 2;
 
-double sigmoid(double logit) { return 1 / (1 + std::exp(-logit)); }
-
-double logit(double probability) {
-  constexpr double margin = 1e-7;
-  const double inside = std::clamp(probability, margin, 1 - margin);
-  return std::log(inside / (1 - inside));
-}
-
-struct Mean {
-  double sum = 0;
-  double count = 0;
-
-  void add(double value) {
-    sum += value;
-    ++count;
-  }
-  [[nodiscard]] double value() const { return count > 0 ? sum / count : 0; }
-};
-
 // Platt scaling by gradient descent, on the sources whose labels are shares of raters rather than verdicts.
-Calibration calibrate(const Development& development) {
+Calibration fit_calibration(const Development& development) {
   std::vector<std::pair<double, double>> points;
   for (const auto& [name, texts] : development) {
     const bool shares = std::ranges::any_of(texts, [](const DevelopmentText& text) {
@@ -58,30 +38,8 @@ Calibration calibrate(const Development& development) {
     slope = std::max(0.1, slope - (0.1 * by_slope.value()));
     intercept -= 0.1 * by_intercept.value();
   }
-  return {static_cast<float>(slope), static_cast<float>(intercept)};
-}
-
-struct Figures {
-  Mean span_f1;
-  Mean toxic_marked;
-  Mean clean_marked;
-};
-
-Figures measure(const std::vector<DevelopmentText>& texts, const Thresholds& thresholds) {
-  const DetectOptions options;
-  Figures figures;
-  for (const auto& [example, scored] : texts) {
-    const Result result = decode(scored.reading, thresholds, options);
-    const double marked = result.toxic() ? 1 : 0;
-    if (example->rated_spans) {
-      figures.span_f1.add(span_f1(result.byte_spans(), example->gold(), example->text));
-    } else if (example->toxic()) {
-      figures.toxic_marked.add(marked);
-    } else if (example->post[toxicity_column] == 0 && example->doubt != Doubt::any_toxicity) {
-      figures.clean_marked.add(marked);
-    }
-  }
-  return figures;
+  const auto [low, base] = std::pair<float, float>(slope, intercept);
+  return {low, base, low, base};
 }
 
 // Each source counts alike, however large.
@@ -140,7 +98,8 @@ float exit_threshold(const Development& development, const Thresholds& threshold
   std::vector<float> logits;
   for (const auto& [name, texts] : development) {
     for (const auto& [example, scored] : texts) {
-      if (decode(scored.reading, thresholds, {}).toxic()) logits.push_back(scored.exit_logit);
+      if (scored.exit_logit && decode(scored.reading, thresholds, {}).toxic())
+        logits.push_back(*scored.exit_logit);
     }
   }
   if (logits.empty()) return std::numeric_limits<float>::lowest();
@@ -149,37 +108,12 @@ float exit_threshold(const Development& development, const Thresholds& threshold
   return std::min(gate, logits[static_cast<std::size_t>(lost_to_exit * static_cast<double>(logits.size()))]);
 }
 
-std::map<std::string, double> report(const std::vector<DevelopmentText>& texts, const Choice& choice) {
-  const Figures figures = measure(texts, choice.thresholds[static_cast<std::size_t>(Sensitivity::normal)]);
-  Mean exited;
-  for (const auto& [example, scored] : texts) {
-    if (example->clean() && std::isfinite(scored.exit_logit)) {
-      exited.add(scored.exit_logit < choice.calibration.exit_below ? 1 : 0);
-    }
-  }
-  std::map<std::string, double> percents;
-  for (const auto& [name, mean] : {std::pair{"span_f1", figures.span_f1},
-                                   {"toxic_marked", figures.toxic_marked},
-                                   {"clean_marked", figures.clean_marked},
-                                   {"clean_exited", exited}}) {
-    if (mean.count > 0) percents[name] = 100 * mean.value();
-  }
-  return percents;
-}
-
 }  // namespace
 
 Choice choose(Development development, const Recipe& recipe) {
   Choice choice;
-  if (recipe.joint) choice.calibration = calibrate(development);
-  for (auto& [name, texts] : development) {
-    for (DevelopmentText& text : texts) {
-      for (ScoredWindow& window : text.scored.reading.windows) {
-        window.post.toxicity = static_cast<float>(
-            sigmoid((choice.calibration.slope * logit(window.post.toxicity)) + choice.calibration.intercept));
-      }
-    }
-  }
+  if (recipe.joint) choice.calibration = fit_calibration(development);
+  calibrate(development, choice.calibration);
   const Thresholds start = {.post = recipe.joint ? 0.5F : 0, .word = 0.3F, .share = 0.7F, .sentence = never};
   auto& [low, normal, high] = choice.thresholds;
   normal = search(development, recipe, start, Sensitivity::normal);
@@ -187,7 +121,9 @@ Choice choose(Development development, const Recipe& recipe) {
   high = search(development, recipe, normal, Sensitivity::high);
   if (recipe.early_exit)
     choice.calibration.exit_below = exit_threshold(development, normal, choice.calibration);
-  for (const auto& [name, texts] : development) choice.figures[name] = report(texts, choice);
+  for (const auto& [name, texts] : development) {
+    choice.figures[name] = measure(texts, normal, choice.calibration.exit_below).percents();
+  }
   return choice;
 }
 

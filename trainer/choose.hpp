@@ -3,20 +3,11 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
-#include "trainer/data/example.hpp"
-#include "trainer/learn/scored_text.hpp"
-#include "trainer/model/architecture.hpp"
+#include "trainer/figures.hpp"
 #include "trainer/recipe.hpp"
 
 namespace barb {
-
-struct DevelopmentText {
-  const Example* example;
-  ScoredText scored;
-};
-using Development = std::map<std::string, std::vector<DevelopmentText>>;
 
 struct Choice {
   Calibration calibration;

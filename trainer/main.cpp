@@ -1,10 +1,16 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "shared/files/platform.hpp"
 #include "trainer/data/download.hpp"
 #include "trainer/data/dump.hpp"
-#include "trainer/export/export.hpp"
+#include "trainer/export/command.hpp"
 #include "trainer/train.hpp"
+#include "trainer/tune.hpp"
 
 namespace barb {
 namespace {
@@ -20,10 +26,38 @@ struct Arguments {
   std::string device = "auto";
   std::string precision = "int8";
   std::string split = "development";
+  Tuning tuning;
 };
 
 void add_data_folder(CLI::App& command, Arguments& arguments) {
   command.add_option("--data-dir", arguments.data, "Where the public data is, or is downloaded to");
+}
+
+void add_device(CLI::App& command, std::string& device) {
+  command.add_option("--device", device)
+      ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
+      ->capture_default_str();
+}
+
+void add_tune(CLI::App& app, Tuning& tuning) {
+  auto& command = *app.add_subcommand("tune", "Teach a bundle your own examples, offline");
+  command.add_option("file", tuning.examples, "Texts with their toxic words or labels")->required();
+  command.add_option("--out", tuning.out, "The new bundle's folder")->required();
+  command.add_option("--from", tuning.from, "The bundle to start from, if not the default");
+  command.add_flag("--overwrite", tuning.overwrite, "Replace the bundle at --out");
+  command.add_option("--hold-back", tuning.hold_back, "The share of examples to measure on, not learn from")
+      ->check(CLI::Range(0.0, 0.5))
+      ->capture_default_str();
+  command.add_option("--learning-rate", tuning.learning_rate)
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  command.add_option("--text-column", tuning.table.text_column);
+  command.add_option("--encoding", tuning.table.encoding, "The file's encoding, if not Unicode");
+  add_device(command, tuning.device);
+  command.callback([&] {
+    if (tuning.from.empty()) tuning.from = installed_resource("model");
+    tune(tuning);
+  });
 }
 
 void add_train(CLI::App& app, Arguments& arguments) {
@@ -32,9 +66,7 @@ void add_train(CLI::App& app, Arguments& arguments) {
   command.add_option("--out", arguments.out, "The run's folder")->required();
   add_data_folder(command, arguments);
   command.add_option("--set", arguments.overrides, "Changes to the recipe, as KEY=VALUE");
-  command.add_option("--device", arguments.device)
-      ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
-      ->capture_default_str();
+  add_device(command, arguments.device);
   command.callback([&] {
     train(load_recipe(arguments.recipe, arguments.overrides), arguments.out, Catalog(arguments.data),
           arguments.device);
@@ -42,21 +74,19 @@ void add_train(CLI::App& app, Arguments& arguments) {
 }
 
 void add_export(CLI::App& app, Arguments& arguments) {
-  static const std::map<std::string, Storage> precisions = {
-      {"int8", Storage::int8}, {"fp16", Storage::fp16}, {"fp32", Storage::fp32}};
   auto& command = *app.add_subcommand("export", "Write finished runs as a bundle; several make an ensemble");
   command.add_option("runs", arguments.runs)->required();
   command.add_option("--out", arguments.out, "The bundle's folder")->required();
   command.add_option("--precision", arguments.precision)
       ->check(CLI::IsMember(precisions))
       ->capture_default_str();
-  command.callback([&] { export_bundle(arguments.runs, arguments.out, precisions.at(arguments.precision)); });
+  command.callback([&] { export_runs(arguments.runs, arguments.out, precisions.at(arguments.precision)); });
 }
 
 void add_data(CLI::App& app, Arguments& arguments) {
-  static const std::map<std::string, Split> splits = {{"development", Split::development},
-                                                      {"test", Split::test}};
-  auto& command = *app.add_subcommand("data", "Write the public sources' held-out rows for `barb evaluate`");
+  static const std::map<std::string, Split> splits = {
+      {"development", Split::development}, {"test", Split::test}, {"train", Split::train}};
+  auto& command = *app.add_subcommand("data", "Write the public sources' rows for `barb evaluate`");
   command.add_option("--out", arguments.out, "A folder, for one file a source")->required();
   add_data_folder(command, arguments);
   command.add_option("--split", arguments.split)->check(CLI::IsMember(splits))->capture_default_str();
@@ -66,12 +96,23 @@ void add_data(CLI::App& app, Arguments& arguments) {
   });
 }
 
+// Each step frees and takes the same large buffers. Left alone, glibc hands them back to the kernel, and
+// faulting them in again takes a twelfth of the time.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+}
+
 int run(int argc, char** argv) {
+  keep_freed_memory();
   CLI::App app("Trains and exports Barb's models", "barb-train");
   app.require_subcommand(1);
   app.set_version_flag("--version", BARB_VERSION);
   Arguments arguments;
   add_train(app, arguments);
+  add_tune(app, arguments.tuning);
   add_export(app, arguments);
   add_data(app, arguments);
   try {

@@ -7,12 +7,11 @@
 #include "trainer/choose.hpp"
 #include "trainer/data/download.hpp"
 #include "trainer/data/schedule.hpp"
-#include "trainer/data/teach.hpp"
 #include "trainer/learn/fit.hpp"
-#include "trainer/learn/reader.hpp"
 #include "trainer/model/backbone.hpp"
 #include "trainer/model/vocabulary.hpp"
 #include "trainer/run_folder.hpp"
+#include "trainer/stages.hpp"
 
 namespace barb {
 namespace {
@@ -31,23 +30,15 @@ fs::path train_teacher(const Recipe& recipe, const fs::path& out, const Catalog&
   return out / "teacher";
 }
 
-void apply_teacher(Corpus& training, const fs::path& teacher, const Compute& compute) {
-  const Manifest manifest = read_outcome(teacher).manifest;
-  const Reader reader(load_model(teacher), manifest, compute);
+// The teacher's opinions stay in its folder, for a resumed run or another student.
+void consult_teacher(Corpus& training, const fs::path& teacher, const Compute& compute) {
+  const Reader reader(load_model(teacher), read_outcome(teacher).manifest, compute);
+  const fs::path saved = teacher / "opinions.cbor";
+  Opinions opinions = read_opinions(saved);
   for (auto& [name, examples] : training) {
-    std::vector<std::string_view> texts;
-    for (const Example& example : examples) {
-      if (needs_teacher(example)) texts.emplace_back(example.text);
-    }
-    const auto scored = reader.read(texts, "labelling " + name);
-    auto next = scored.begin();
-    Examples taught;
-    for (const Example& example : examples) {
-      if (auto kept = needs_teacher(example) ? teach(example, (next++)->reading) : example) {
-        taught.push_back(std::move(*kept));
-      }
-    }
-    examples = std::move(taught);
+    const std::size_t known = opinions.size();
+    apply_teacher(examples, reader, opinions, name);
+    if (opinions.size() > known) write_opinions(opinions, saved);
   }
 }
 
@@ -83,38 +74,6 @@ void prune(Model& model, const Corpus& training, std::size_t size) {
   model.tokenizer = std::move(pruned.tokenizer);
 }
 
-std::vector<std::vector<Lesson>> lessons_of(const std::vector<Examples>& epochs, const Model& model,
-                                            const Recipe& recipe) {
-  const Pipeline pipeline{manifest_for(recipe), {Tokenizer(model.tokenizer)}};
-  std::vector<std::vector<Lesson>> lessons;
-  std::size_t windows = 0;
-  std::size_t tokens = 0;
-  for (const Examples& examples : epochs) {
-    auto& epoch = lessons.emplace_back();
-    for (const Example& example : examples) {
-      std::ranges::move(make_lessons(example, pipeline, recipe), std::back_inserter(epoch));
-    }
-    windows += epoch.size();
-    for (const Lesson& lesson : epoch) tokens += lesson.ids.size();
-  }
-  std::cerr << std::format("{}: {} windows, {} tokens\n", recipe.name, windows, tokens);
-  return lessons;
-}
-
-Choice choose_for(const Model& model, const Corpus& held_out, const Recipe& recipe, const Compute& compute) {
-  std::vector<std::string_view> texts;
-  for (const auto& [name, examples] : held_out) {
-    for (const Example& example : examples) texts.emplace_back(example.text);
-  }
-  auto scored = Reader(model, manifest_for(recipe), compute).read(texts, "development data");
-  auto next = scored.begin();
-  Development development;
-  for (const auto& [name, examples] : held_out) {
-    for (const Example& example : examples) development[name].push_back({&example, std::move(*next++)});
-  }
-  return choose(std::move(development), recipe);
-}
-
 }  // namespace
 
 void train(const Recipe& recipe, const fs::path& out, const Catalog& catalog, const std::string& device) {
@@ -139,15 +98,16 @@ void train(const Recipe& recipe, const fs::path& out, const Catalog& catalog, co
     if (!recipe.teacher.empty()) {
       const fs::path teacher = train_teacher(recipe, out, catalog, device);
       if (!model) model = shape_model(recipe, teacher);
-      apply_teacher(training, teacher, compute);
+      consult_teacher(training, teacher, compute);
     }
     if (recipe.vocabulary > 0) prune(model.value(), training, recipe.vocabulary);
     const auto lessons = lessons_of(draw_epochs(training, passes, recipe), model.value(), recipe);
     fit(model.value(), lessons, recipe, compute, out / "checkpoint.safetensors");
     save_model(model.value(), out);
   }
+  const Corpus held_out = select(corpus, Split::development, development_limit);
   const Choice choice =
-      choose_for(load_model(out), select(corpus, Split::development, development_limit), recipe, compute);
+      choose(read_held_out(held_out, Reader(load_model(out), manifest_for(recipe), compute)), recipe);
   run.finish(choice.calibration, choice.thresholds, choice.figures);
   fs::remove(out / "checkpoint.safetensors");
   for (const auto& [source, figures] : choice.figures) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -9,6 +10,7 @@
 #include "shared/files/files.hpp"
 #include "shared/text/unicode.hpp"
 #include "shared/text/words.hpp"
+#include "trainer/data/labelled_file.hpp"
 #include "trainer/data/random.hpp"
 #include "trainer/data/sources/sources.hpp"
 
@@ -104,7 +106,7 @@ Corpus load_corpus(const std::vector<std::string>& names, const Catalog& catalog
   for (const std::string& name : names) {
     const std::string source = source_of(name);
     if (all_sources().contains(source)) {
-      any_public = any_public || source != "written";
+      any_public = any_public || !written_sources().contains(source);
       if (!whole.contains(source)) whole[source] = all_sources().at(source)(catalog);
     } else if (std::filesystem::exists(source)) {
       whole[source] = read_labelled_file(source);
@@ -129,6 +131,27 @@ Corpus load_corpus(const std::vector<std::string>& names, const Catalog& catalog
     });
   }
   return corpus;
+}
+
+Examples hold_out(Examples examples, double share, std::size_t most) {
+  // A later row corrects an earlier one, and no text may stand on both sides.
+  std::unordered_set<std::string> seen;
+  Examples distinct;
+  for (Example& example : std::views::reverse(examples)) {
+    if (seen.insert(example.text).second) distinct.push_back(std::move(example));
+  }
+  Random(0).shuffle(distinct);
+  // Taking evenly from each kind keeps a rare kind on both sides.
+  std::ranges::stable_partition(distinct, &Example::toxic);
+  const double rate = std::min(share, static_cast<double>(most) / static_cast<double>(distinct.size()));
+  double owed = 0;
+  for (Example& example : distinct) {
+    owed += rate;
+    if (owed < 1) continue;
+    example.split = Split::development;
+    --owed;
+  }
+  return distinct;
 }
 
 Corpus select(const Corpus& corpus, Split split, std::size_t limit) {

@@ -19,6 +19,9 @@ std::vector<std::string> source_names();
 // across all public sources, so no test or development text is ever trained on under another source's name.
 Corpus load_corpus(const std::vector<std::string>& names, const Catalog& catalog, double held_out);
 
+// Drops repeated texts, and makes a `share` of the rest, but no more than `most`, development data.
+Examples hold_out(Examples examples, double share, std::size_t most);
+
 // The examples of one split, at most `limit` of each source, leaving out sources that have none.
 Corpus select(const Corpus& corpus, Split split, std::size_t limit = SIZE_MAX);
 

@@ -22,6 +22,15 @@ std::string environment(const char* name, const std::string& fallback = {}) {
   return value != nullptr && *value != '\0' ? value : fallback;
 }
 
+// libcurl's own default is a path on the machine that built it.
+std::string certificate_authorities() {
+  for (const char* path :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
+    if (fs::exists(path)) return environment("SSL_CERT_FILE", path);
+  }
+  return environment("SSL_CERT_FILE");
+}
+
 std::size_t append(char* bytes, std::size_t /*always_one*/, std::size_t count, void* body) {
   static_cast<std::string*>(body)->append(bytes, count);
   return count;
@@ -38,7 +47,7 @@ void download(const std::string& url, const fs::path& path, const std::string& s
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl(curl_easy_init(), curl_easy_cleanup);
   std::string body;
   std::array<char, CURL_ERROR_SIZE> cause{};
-  const std::string authorities = environment("SSL_CERT_FILE");
+  const std::string authorities = certificate_authorities();
   curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl.get(), CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl.get(), CURLOPT_FOLLOWLOCATION, 1L);

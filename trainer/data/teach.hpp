@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
+#include <map>
 #include <optional>
 
 #include "shared/detect/reading.hpp"
@@ -7,10 +10,24 @@
 
 namespace barb {
 
+// What a teacher made of one text.
+struct Opinion {
+  TokenTargets post = filled<token_columns>(unknown);
+  std::vector<LabelledSpan> words;
+};
+
+// By the stable_hash of the text, which is not kept.
+using Opinions = std::map<std::uint64_t, Opinion>;
+
+Opinion opinion_of(const Reading& reading);
+// A missing file holds none.
+Opinions read_opinions(const std::filesystem::path& path);
+void write_opinions(const Opinions& opinions, const std::filesystem::path& path);
+
 bool needs_teacher(const Example& example);
 
-// Fills in what no person labelled from a teacher's reading of the text. Returns nothing for a text that was
-// only presumed clean, when the teacher says otherwise.
-std::optional<Example> teach(Example example, const Reading& reading);
+// Fills in what no person labelled. Returns nothing for a text that was only presumed clean, when the
+// teacher says otherwise.
+std::optional<Example> teach(Example example, const Opinion& opinion);
 
 }  // namespace barb

@@ -5,10 +5,9 @@
 #include "shared/detect/job.hpp"
 #include "shared/error.hpp"
 #include "shared/files/files.hpp"
+#include "trainer/export/command.hpp"
 #include "trainer/export/onnx_writer.hpp"
-#include "trainer/model/model.hpp"
 #include "trainer/model/tagger.hpp"
-#include "trainer/run_folder.hpp"
 
 namespace barb {
 namespace {
@@ -44,32 +43,37 @@ Member add_member(Files& files, const std::string& prefix, const Model& model, c
 }
 
 // Members' scores are averaged, so their thresholds are too.
-Manifest merge_decoding(std::span<const fs::path> runs, std::span<const Outcome> outcomes) {
-  Manifest merged = outcomes.front().manifest;
+Manifest merge_decoding(const std::vector<TrainedModel>& members) {
+  const Manifest& first = members.front().outcome.manifest;
+  Manifest merged{.labels = first.labels,
+                  .languages = first.languages,
+                  .undisguise = first.undisguise,
+                  .window = first.window,
+                  .overlap = first.overlap};
   merged.thresholds.fill({0, 0, 0, 0});
-  const float weight = 1 / static_cast<float>(runs.size());
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    const Manifest& own = outcomes[index].manifest;
-    if (own.labels != merged.labels || own.undisguise != merged.undisguise ||
-        own.languages != merged.languages) {
+  for (const auto& [model, outcome] : members) {
+    const Manifest& own = outcome.manifest;
+    if (own.labels != first.labels || own.undisguise != first.undisguise ||
+        own.languages != first.languages) {
       throw Error(std::format(
           R"({} and {} differ in "joint", "undisguise" or "languages", so cannot be one ensemble)",
-          runs.front().string(), runs[index].string()));
+          first.name, own.name));
     }
     merged.window = std::min(merged.window, own.window);
     merged.overlap = std::min(merged.overlap, own.overlap);
-    if (index > 0) merged.name += "+" + own.name;
+    merged.name += (merged.name.empty() ? "" : "+") + own.name;
     for (std::size_t level = 0; level < merged.thresholds.size(); ++level) {
       for (const auto field :
            {&Thresholds::post, &Thresholds::word, &Thresholds::share, &Thresholds::sentence}) {
-        merged.thresholds[level].*field += weight * own.thresholds[level].*field;
+        merged.thresholds[level].*field += own.thresholds[level].*field / static_cast<float>(members.size());
       }
     }
   }
   return merged;
 }
 
-// Replacing a folder deletes all that is in it, so it may hold nothing but the files of a bundle.
+}  // namespace
+
 void check_replaceable(const fs::path& out) {
   if (!fs::exists(out)) return;
   if (!fs::is_directory(out)) throw Error(out.string() + ": is a file; choose another --out");
@@ -84,20 +88,16 @@ void check_replaceable(const fs::path& out) {
   }
 }
 
-}  // namespace
-
-void export_bundle(std::span<const fs::path> runs, const fs::path& out, Storage storage) {
+void write_bundle(const std::vector<TrainedModel>& members, const fs::path& out, Storage storage) {
   check_replaceable(out);
-  std::vector<Outcome> outcomes;
-  for (const fs::path& run : runs) outcomes.push_back(read_outcome(run));
-  Manifest manifest = merge_decoding(runs, outcomes);
+  Manifest manifest = merge_decoding(members);
   Files files;
   auto provenance = nlohmann::json::array();
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    const std::string prefix = index == 0 ? "" : std::format("{}-", index + 1);
-    manifest.members.push_back(
-        add_member(files, prefix, load_model(runs[index]), outcomes[index].calibration, storage));
-    provenance.push_back(nlohmann::json::parse(outcomes[index].manifest.provenance));
+  for (const auto& [model, outcome] : members) {
+    const std::string prefix =
+        manifest.members.empty() ? "" : std::format("{}-", manifest.members.size() + 1);
+    manifest.members.push_back(add_member(files, prefix, model, outcome.calibration, storage));
+    provenance.push_back(nlohmann::json::parse(outcome.manifest.provenance));
   }
   for (const auto& [name, bytes] : files) manifest.files[name] = {bytes.size(), sha256(bytes)};
   manifest.provenance = nlohmann::json{{"runs", provenance}}.dump();
@@ -105,6 +105,15 @@ void export_bundle(std::span<const fs::path> runs, const fs::path& out, Storage 
   create_atomically(out, [&](const fs::path& folder) {
     for (const auto& [name, bytes] : files) write_file(folder / name, bytes);
   });
+}
+
+void export_runs(std::span<const fs::path> runs, const fs::path& out, Storage storage) {
+  std::vector<TrainedModel> members;
+  for (const fs::path& run : runs) {
+    const Outcome outcome = read_outcome(run);
+    members.push_back({load_model(run), outcome});
+  }
+  write_bundle(members, out, storage);
 }
 
 }  // namespace barb

@@ -1,14 +1,23 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
+#include <vector>
 
-#include "trainer/model/graph.hpp"
+#include "trainer/model/model.hpp"
+#include "trainer/run_folder.hpp"
 
 namespace barb {
 
-// Writes finished runs as one bundle, a member each. Replaces a bundle at `out`, but nothing else.
-void export_bundle(std::span<const std::filesystem::path> runs, const std::filesystem::path& out,
-                   Storage storage);
+struct TrainedModel {
+  Model model;
+  Outcome outcome;
+};
+
+// Refuses a path that holds anything but a bundle, since writing replaces the whole folder.
+void check_replaceable(const std::filesystem::path& out);
+
+// Several models make an ensemble.
+void write_bundle(const std::vector<TrainedModel>& members, const std::filesystem::path& out,
+                  Storage storage);
 
 }  // namespace barb

@@ -85,7 +85,8 @@ void fit(Model& model, const std::vector<std::vector<Lesson>>& epochs, const Rec
       }
       note = std::format("loss {:.4f}", mean);
     }
-    if (save) write_file(checkpoint, serialise({optimizer.state(), {{"step", std::to_string(done)}}}).bytes);
+    if (save && !checkpoint.empty())
+      write_file(checkpoint, serialise({optimizer.state(), {{"step", std::to_string(done)}}}).bytes);
     progress.show(done, note);
   }
 }

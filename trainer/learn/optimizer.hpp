@@ -19,12 +19,13 @@ class Optimizer {
  private:
   struct Group {
     double weight_decay = 0;
+    double rate = 1;  // times the learning rate
     std::vector<at::Tensor> parameters;
     std::vector<at::Tensor> means;
     std::vector<at::Tensor> squares;
   };
 
-  std::array<Group, 2> groups_;  // biases and norms, then matrices
+  std::array<Group, 3> groups_;  // biases and norms, matrices, heads
   at::Tensor steps_;
   Tensors state_;
 };

@@ -69,7 +69,7 @@ std::vector<ScoredText> Reader::read(std::span<const std::string_view> texts,
         jobs[text].accept(row_of(logits.tokens, row, rows[row].size() * logits.tokens.size(2)),
                           row_of(logits.post, row, post_columns));
         for (const float toxicity : row_of(logits.exit, row, 1)) {
-          scored[text].exit_logit = std::max(scored[text].exit_logit, toxicity);
+          scored[text].exit_logit = std::max(scored[text].exit_logit.value_or(toxicity), toxicity);
         }
         if (jobs[text].next()) {
           unfinished.push_back(text);

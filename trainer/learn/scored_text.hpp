@@ -1,6 +1,6 @@
 #pragma once
 
-#include <limits>
+#include <optional>
 
 #include "shared/detect/reading.hpp"
 
@@ -9,7 +9,7 @@ namespace barb {
 struct ScoredText {
   Reading reading;  // uncalibrated, and never cut short by the early exit
   // The first layer's toxicity, in the text's worst window.
-  float exit_logit = -std::numeric_limits<float>::infinity();
+  std::optional<float> exit_logit;
 };
 
 }  // namespace barb

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
@@ -18,10 +19,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, layers, attention_heads, epsilo
 
 // Chosen on development data after training, and built into the exported graph.
 struct Calibration {
-  float slope = 1;  // of the post's toxicity logit
+  // The post's toxicity logit goes through the higher of two lines. The first fits raters' shares; the second
+  // lifts plain abuse, which no rater doubts, above the contested posts that those shares come from.
+  float slope = 1;
   float intercept = 0;
+  float steep_slope = 1;
+  float steep_intercept = 0;
   float exit_below = 0;  // the first layer's toxicity logit, before calibration, under which it answers
+
+  [[nodiscard]] double apply(double logit) const {
+    return std::max((slope * logit) + intercept, (steep_slope * logit) + steep_intercept);
+  }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, intercept, exit_below)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, intercept, steep_slope, steep_intercept, exit_below)
 
 }  // namespace barb

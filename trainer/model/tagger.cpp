@@ -13,12 +13,15 @@ constexpr const char* exit_head = "heads.exit";
 constexpr auto pooled_columns = static_cast<std::int64_t>(foreign_column);
 
 Graph::Value emit_calibrated(Graph& graph, const Graph::Value& post, const Calibration& calibration) {
-  std::vector<float> slopes(post_columns, 1);
-  std::vector<float> intercepts(post_columns, 0);
+  std::vector<float> slopes(2 * post_columns, 1);
+  std::vector<float> intercepts(2 * post_columns, 0);
   slopes[toxicity_column] = calibration.slope;
   intercepts[toxicity_column] = calibration.intercept;
-  const auto scaled = graph.add("Mul", {post, graph.floats({post_columns}, slopes)});
-  return graph.add("Add", {scaled, graph.floats({post_columns}, intercepts)});
+  slopes[post_columns + toxicity_column] = calibration.steep_slope;
+  intercepts[post_columns + toxicity_column] = calibration.steep_intercept;
+  const auto scaled = graph.add("Mul", {post, graph.floats({2, post_columns}, slopes)});
+  const auto lines = graph.add("Add", {scaled, graph.floats({2, post_columns}, intercepts)});
+  return graph.add("ReduceMax", {lines}, {{"axes", Graph::Integers{0}}});
 }
 
 Graph::Value emit_empty(Graph& graph, const Graph::Integers& shape) {

@@ -1,7 +1,6 @@
 // One reader for each source that a recipe may name. docs/model-card.md credits them.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 
@@ -17,10 +16,6 @@ Sources post_sources();     // someone labelled the post
 Sources plain_sources();    // text with no toxicity labels
 Sources group_sources();    // harmless sentences that name a group
 Sources written_sources();  // our own, model-written and model-labelled
-
-// A user's table with a text column and a "spans" column of SemEval offset lists, a "label" column from
-// 0 to 1, or both.
-Examples read_labelled_file(const std::filesystem::path& path);
 
 // Files with "test" in their name are never trained on.
 inline Split split_by_name(const std::string& file) {

@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <cstdlib>
 #include <format>
 #include <set>
 
-#include "shared/error.hpp"
 #include "shared/text/labels.hpp"
 #include "shared/text/unicode.hpp"
 #include "shared/text/words.hpp"
@@ -180,43 +178,7 @@ Examples paradetox(const Catalog& catalog) {
   return examples;
 }
 
-float parse_label(const std::string& cell) {
-  const std::string word = to_lowercase(cell);
-  if (word == "true" || word == "false") return word == "true" ? 1 : 0;
-  char* end = nullptr;
-  const float label = std::strtof(cell.c_str(), &end);
-  if (cell.empty() || *end != '\0' || !(label >= 0 && label <= 1))
-    throw Error("the label must be a number from 0 to 1");
-  return label;
-}
-
-Example labelled_example(const std::string& text, const std::string& offsets, const std::string& label) {
-  Example example = offsets.empty() ? unlabelled_example(text) : offset_list_example(text, offsets);
-  if (!label.empty() || offsets.empty()) example.post[toxicity_column] = parse_label(label);
-  return example.post[toxicity_column] == 0 && example.gold().empty() ? clean_example(text) : example;
-}
-
 }  // namespace
-
-Examples read_labelled_file(const std::filesystem::path& path) {
-  TableReader table(path);
-  const std::size_t text = table.text_column();
-  const auto spans = table.find_column(std::array<std::string_view, 1>{"spans"});
-  const auto label = table.find_column(std::array<std::string_view, 1>{"label"});
-  if (!spans && !label) throw Error(table.name() + R"(: has no "spans" or "label" column)");
-  Examples examples;
-  while (const auto row = table.next()) {
-    try {
-      if (!row->error.empty()) throw Error(row->error);
-      const auto& cells = row->cells;
-      examples.push_back(
-          labelled_example(cells[text], spans ? cells[*spans] : "", label ? cells[*label] : ""));
-    } catch (const Error& error) {
-      throw Error(std::format("{}: line {}: {}", table.name(), row->line, error.what()));
-    }
-  }
-  return examples;
-}
 
 Sources span_sources() {
   return {{"semeval", semeval}, {"raters", raters}, {"hatexplain", hatexplain}, {"paradetox", paradetox}};

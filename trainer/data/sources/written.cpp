@@ -39,8 +39,16 @@ Examples written(const Catalog& /*catalog*/) {
   return examples;
 }
 
+// Headlines, titles and citations, which name vices without accusing the reader of them.
+Examples titles(const Catalog& /*catalog*/) {
+  Examples examples;
+  for (const auto& line : split_lines(resources().at("data/titles.txt")))
+    examples.push_back(clean_example(line));
+  return examples;
+}
+
 }  // namespace
 
-Sources written_sources() { return {{"written", written}}; }
+Sources written_sources() { return {{"written", written}, {"titles", titles}}; }
 
 }  // namespace barb
