@@ -39,6 +39,8 @@ std::optional<std::pair<std::size_t, nb::bytes>> next_request(Work& work) {
 }  // namespace
 
 NB_MODULE(_core, module) {
+  // Libraries such as PyTorch keep modules alive past exit, and our cached engine with them.
+  nb::set_leak_warnings(false);
   const nb::exception<barb::Error> error(module, "Error", PyExc_ValueError);
   module.attr("MAX_TEXT_BYTES") = barb::max_text_bytes;
   module.def("check_graph", [](std::string_view name, const nb::bytes& graph, std::string_view weights) {

@@ -20,7 +20,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 THREADS = int(os.environ.get("BARB_THREADS", "1"))
 COMMENTS = 400
 ROUNDS = 4
-BATCH = 16
+BATCH_TOKENS = 512
 
 
 def comments(data):
@@ -49,12 +49,12 @@ def load_peer():
 
     @torch.inference_mode()
     def score(texts):
-        texts = sorted(texts, key=lambda text: len(tokenizer.tokenize(text)))
-        for start in range(0, len(texts), BATCH):
-            batch = tokenizer(
-                texts[start : start + BATCH], padding=True, truncation=True, return_tensors="pt"
-            )
-            model(**batch).logits.sigmoid()
+        rows = sorted(tokenizer(texts, truncation=True)["input_ids"], key=len)
+        while rows:
+            # The longest texts left, in a batch small enough that little of it is padding.
+            count = max(1, BATCH_TOKENS // len(rows[-1]))
+            rows, batch = rows[:-count], rows[-count:]
+            model(**tokenizer.pad({"input_ids": batch}, return_tensors="pt")).logits.sigmoid()
 
     return score
 
@@ -62,7 +62,7 @@ def load_peer():
 def main(data, barb):
     texts = comments(data)
     peer, detector = load_peer(), Detector(threads=THREADS)
-    peer(texts[:BATCH])
+    peer(texts[:4])
 
     def scan(*arguments, lines):
         command = [barb, "scan", "--format", "jsonl", "--threads", str(THREADS), *arguments]

@@ -136,3 +136,8 @@ def test_the_runtime_is_told_to_send_nothing_and_leaves_no_file(tmp_path):
     )
     assert (run.stdout, run.stderr) == ("1\n", "")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_detector_that_outlives_the_interpreter_prints_nothing():
+    script = "import barb, ctypes; ctypes.pythonapi.Py_IncRef(ctypes.py_object(barb.Detector()._engine))"
+    assert subprocess.run([sys.executable, "-c", script], check=True, capture_output=True).stderr == b""
