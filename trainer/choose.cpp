@@ -8,8 +8,9 @@
 namespace barb {
 namespace {
 
-constexpr double lost_to_exit = 0.005;  // the share of marked posts that the early exit may dismiss
-constexpr double sensitivity_step = 4;  // each level prices a false mark this many times its neighbour's
+constexpr double lost_to_exit = 0.005;      // the share of marked posts that the early exit may dismiss
+constexpr double sensitivity_step = 4;      // each level prices a false mark this many times its neighbour's
+constexpr std::size_t enough_points = 100;  // to fit a calibration to
 constexpr float never = 2;
 
 // Platt scaling by gradient descent, on the sources whose labels are shares of raters rather than verdicts.
@@ -24,7 +25,6 @@ Calibration fit_calibration(const Development& development) {
       points.emplace_back(logit(decode(scored.reading, {}, {}).toxicity), example->post[toxicity_column]);
     }
   }
-  constexpr std::size_t enough_points = 100;
   double slope = 1;
   double intercept = 0;
   for (int round = 0; round < 5000 && points.size() >= enough_points; ++round) {
@@ -40,6 +40,30 @@ Calibration fit_calibration(const Development& development) {
   }
   const auto [low, base] = std::pair<float, float>(slope, intercept);
   return {low, base, low, base};
+}
+
+// Plain abuse is a short post with a word that was marked as a fact rather than by a vote. The steep line
+// leaves the first where raters' shares stop being sure, and takes the typical such post to near certainty.
+void lift_plain_abuse(const Development& development, Calibration& calibration) {
+  constexpr std::size_t short_post_words = 12;
+  constexpr double contested = 0.6;
+  constexpr double near_certainty = 0.95;
+  std::vector<double> logits;
+  for (const auto& [name, texts] : development) {
+    for (const auto& [example, scored] : texts) {
+      if (example->rated_spans || example->gold().empty() || scored.reading.words.size() > short_post_words)
+        continue;
+      logits.push_back(logit(decode(scored.reading, {}, {}).toxicity));
+    }
+  }
+  if (logits.size() < enough_points) return;
+  std::ranges::sort(logits);
+  const double typical = logits[logits.size() / 2];
+  const double knee = (logit(contested) - calibration.intercept) / calibration.slope;
+  const double slope = (logit(near_certainty) - logit(contested)) / std::max(1.0, typical - knee);
+  if (slope <= calibration.slope) return;
+  calibration.steep_slope = static_cast<float>(slope);
+  calibration.steep_intercept = static_cast<float>(logit(contested) - (slope * knee));
 }
 
 // Each source counts alike, however large.
@@ -66,8 +90,9 @@ std::vector<float> range(int first, int last, int step) {
 // Improves one threshold at a time. Low and high sensitivity move only away from `best`, and keep its share,
 // so that each level marks every post that the one below marks.
 Thresholds search(const Development& development, const Recipe& recipe, Thresholds best, Sensitivity level) {
+  // Under 0.2 the best word is a guess, and the sentence is the truer mark.
   std::vector<std::pair<float Thresholds::*, std::vector<float>>> grids = {
-      {&Thresholds::word, range(10, 80, 5)}};
+      {&Thresholds::word, range(20, 80, 5)}};
   if (level == Sensitivity::normal) grids.emplace_back(&Thresholds::share, range(50, 90, 5));
   if (recipe.joint) {
     grids.emplace_back(&Thresholds::post, range(10, 94, 3));
@@ -112,7 +137,10 @@ float exit_threshold(const Development& development, const Thresholds& threshold
 
 Choice choose(Development development, const Recipe& recipe) {
   Choice choice;
-  if (recipe.joint) choice.calibration = fit_calibration(development);
+  if (recipe.joint) {
+    choice.calibration = fit_calibration(development);
+    lift_plain_abuse(development, choice.calibration);
+  }
   calibrate(development, choice.calibration);
   const Thresholds start = {.post = recipe.joint ? 0.5F : 0, .word = 0.3F, .share = 0.7F, .sentence = never};
   auto& [low, normal, high] = choice.thresholds;

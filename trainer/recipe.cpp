@@ -96,6 +96,10 @@ void validate(const Recipe& recipe) {
 
 }  // namespace
 
+bool is_recipe(const std::string& name) {
+  return name.ends_with(".toml") || resources().contains("recipes/" + name + ".toml");
+}
+
 Recipe load_recipe(const std::string& recipe, std::span<const std::string> overrides) {
   json settings = Recipe{.name = std::filesystem::path(recipe).stem().string()};
   const json written = parse_toml(recipe);

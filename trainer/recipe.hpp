@@ -56,6 +56,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, name, languages, seed, backbone, laye
                                    encoder_dropout, head_dropout, label_smoothing, post_weight,
                                    checkpoint_steps, false_mark_cost, missed_post_cost)
 
+bool is_recipe(const std::string& name);
+
 // `recipe` is the name of a built-in recipe or the path of a TOML file. Each override is KEY=VALUE.
 Recipe load_recipe(const std::string& recipe, std::span<const std::string> overrides = {});
 

@@ -40,14 +40,16 @@ void require_same(const fs::path& run, const char* what, const json& recorded, c
 
 RunFolder::RunFolder(fs::path path, const Recipe& recipe)
     : path_(std::move(path)), record_{{"format_version", run_format_version}, {"recipe", recipe}} {
-  if (!fs::exists(path_ / record_name)) {
+  const bool learned = fs::exists(path_ / checkpoint_name) || fs::exists(path_ / weights_name);
+  if (learned && fs::exists(path_ / record_name)) {
+    record_ = read_record(path_ / record_name);
+    require_same(path_, "another recipe", record_["recipe"], recipe);
+  } else if (!fs::exists(path_ / record_name)) {
     if (fs::exists(path_) && !(fs::is_directory(path_) && fs::is_empty(path_))) {
       throw Error(path_.string() + ": exists and is not a run; choose another --out");
     }
     write_file(path_ / record_name, record_.dump(2));
   }
-  record_ = read_record(path_ / record_name);
-  require_same(path_, "another recipe", record_["recipe"], recipe);
   lock_ = ::open(path_.c_str(), O_RDONLY | O_CLOEXEC);
   if (::flock(lock_, LOCK_EX | LOCK_NB) != 0) {
     ::close(lock_);

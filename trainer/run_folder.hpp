@@ -11,6 +11,7 @@
 namespace barb {
 
 inline constexpr int run_format_version = 1;
+inline constexpr const char* checkpoint_name = "checkpoint.safetensors";
 
 struct Outcome {
   Manifest manifest;  // with no members or files yet
@@ -20,7 +21,8 @@ struct Outcome {
 // Holds the folder's lock for as long as it lives.
 class RunFolder {
  public:
-  // Starts a run, or resumes one that has the same recipe.
+  // Starts a run, or resumes one that has the same recipe. One that has learned nothing yet starts afresh, so
+  // that a mistake in a recipe can be corrected.
   RunFolder(std::filesystem::path path, const Recipe& recipe);
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;

@@ -20,14 +20,24 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t development_limit = 1500;  // texts from each source
 
-// "teacher" names a finished run, or a recipe to train inside this run's folder.
-fs::path train_teacher(const Recipe& recipe, const fs::path& out, const Catalog& catalog,
-                       const std::string& device) {
-  if (fs::is_directory(recipe.teacher)) return recipe.teacher;
-  const Recipe teacher = load_recipe(recipe.teacher);
-  if (!teacher.teacher.empty()) throw Error(recipe.teacher + ": a teacher's recipe cannot have a teacher");
-  train(teacher, out / "teacher", catalog, device);
-  return out / "teacher";
+// One command's work: a recipe, and the earlier recipes that it names as its teacher or backbone.
+struct Plan {
+  fs::path folder;  // the last run's, which also holds the earlier ones
+  const Catalog* catalog;
+  Compute compute;
+  double held_out;  // the same for all, or development rows would reach a student through its teacher
+};
+
+void run_recipe(const Recipe& recipe, const fs::path& out, const Plan& plan);
+
+// `name` is a finished run, or a recipe to train first.
+fs::path earlier_run(const std::string& name, const Plan& plan) {
+  if (fs::is_directory(name)) return name;
+  Recipe recipe = load_recipe(name);
+  recipe.held_out = plan.held_out;
+  fs::path out = plan.folder / fs::path(name).stem();
+  run_recipe(recipe, out, plan);
+  return out;
 }
 
 // The teacher's opinions stay in its folder, for a resumed run or another student.
@@ -74,17 +84,16 @@ void prune(Model& model, const Corpus& training, std::size_t size) {
   model.tokenizer = std::move(pruned.tokenizer);
 }
 
-}  // namespace
+fs::path starting_point(const Recipe& recipe, const Plan& plan) {
+  if (recipe.backbone.empty()) return earlier_run(recipe.teacher, plan);
+  return is_recipe(recipe.backbone) ? earlier_run(recipe.backbone, plan) : fetch_backbone(recipe.backbone);
+}
 
-void train(const Recipe& recipe, const fs::path& out, const Catalog& catalog, const std::string& device) {
-  const Compute compute = choose_compute(device);
+void run_recipe(const Recipe& recipe, const fs::path& out, const Plan& plan) {
+  const Compute& compute = plan.compute;
   std::vector<std::string> names;
   for (const auto& [name, passes] : recipe.sources) names.push_back(name);
-  const Corpus corpus = load_corpus(names, catalog, recipe.held_out);
-  std::optional<Model> model;
-  if (!recipe.backbone.empty()) model = shape_model(recipe, fetch_backbone(recipe.backbone));
-
-  // Only now, so that a mistake in the recipe leaves no folder behind to refuse the corrected one.
+  const Corpus corpus = load_corpus(names, *plan.catalog, recipe.held_out);
   RunFolder run(out, recipe);
   std::map<std::string, std::string> hashes;
   for (const auto& [name, examples] : corpus) hashes[name] = fingerprint(examples);
@@ -93,28 +102,31 @@ void train(const Recipe& recipe, const fs::path& out, const Catalog& catalog, co
   std::cerr << std::format("{}: on {}\n", recipe.name, compute.describe());
 
   if (!fs::exists(out / weights_name)) {
+    Model model = shape_model(recipe, starting_point(recipe, plan));
     Corpus training = select(corpus, Split::train);
     const auto passes = trim_to_recipe(training, recipe);
-    if (!recipe.teacher.empty()) {
-      const fs::path teacher = train_teacher(recipe, out, catalog, device);
-      if (!model) model = shape_model(recipe, teacher);
-      consult_teacher(training, teacher, compute);
-    }
-    if (recipe.vocabulary > 0) prune(model.value(), training, recipe.vocabulary);
-    const auto lessons = lessons_of(draw_epochs(training, passes, recipe), model.value(), recipe);
-    fit(model.value(), lessons, recipe, compute, out / "checkpoint.safetensors");
-    save_model(model.value(), out);
+    if (!recipe.teacher.empty()) consult_teacher(training, earlier_run(recipe.teacher, plan), compute);
+    if (recipe.vocabulary > 0) prune(model, training, recipe.vocabulary);
+    const auto lessons = lessons_of(draw_epochs(training, passes, recipe), model, recipe);
+    fit(model, lessons, recipe, compute, out / checkpoint_name);
+    save_model(model, out);
   }
   const Corpus held_out = select(corpus, Split::development, development_limit);
   const Choice choice =
       choose(read_held_out(held_out, Reader(load_model(out), manifest_for(recipe), compute)), recipe);
   run.finish(choice.calibration, choice.thresholds, choice.figures);
-  fs::remove(out / "checkpoint.safetensors");
+  fs::remove(out / checkpoint_name);
   for (const auto& [source, figures] : choice.figures) {
     std::string line = std::format("{:<24}", source);
     for (const auto& [figure, percent] : figures) line += std::format("  {} {:5.1f}", figure, percent);
     if (!figures.empty()) std::cout << line << '\n';
   }
+}
+
+}  // namespace
+
+void train(const Recipe& recipe, const fs::path& out, const Catalog& catalog, const std::string& device) {
+  run_recipe(recipe, out, {out, &catalog, choose_compute(device), recipe.held_out});
 }
 
 }  // namespace barb

@@ -8,7 +8,8 @@
 
 namespace barb {
 
-// Trains a recipe into the folder `out`, after its teacher if it has one, or resumes the run that is there.
+// Trains a recipe into the folder `out`, after any recipes that it builds on, or resumes the run that is
+// there.
 void train(const Recipe& recipe, const std::filesystem::path& out, const Catalog& catalog,
            const std::string& device);
 

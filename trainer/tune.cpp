@@ -27,10 +27,6 @@ Outcome read_bundle(const std::filesystem::path& folder) {
   Outcome base{Manifest::parse(read_file(folder / manifest_name))};
   const Manifest& manifest = base.manifest;
   if (manifest.members.size() > 1) throw Error(folder.string() + ": is an ensemble; tune one of its members");
-  for (const char* file : {weights_name, tokenizer_name}) {
-    const std::string bytes = read_file(folder / file);
-    manifest.check_file(file, bytes.size(), sha256(bytes));
-  }
   try {
     const json run = json::parse(manifest.provenance).at("runs").at(0);
     run.at("calibration").get_to(base.calibration);

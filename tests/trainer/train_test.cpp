@@ -96,7 +96,7 @@ TEST_CASE("a student learns the words from its teacher, and runs make an ensembl
                                  "sources." + workshop / "posts.csv" + "=0",
                                  "sources." + workshop.write("labels.csv", posts) + "=8"});
   check_learned(Detector(workshop.bundle({student}, "int8")));
-  const Detector ensemble(workshop.bundle({student, student + "/teacher"}, "int8"));
+  const Detector ensemble(workshop.bundle({student, student + "/tiny"}, "int8"));
   REQUIRE(ensemble.pipeline().manifest.members.size() == 2);
   check_learned(ensemble);
 }

@@ -1,6 +1,7 @@
 #include "trainer/data/corpus.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <format>
 #include <ranges>
 #include <unordered_map>
@@ -40,6 +41,21 @@ std::string likeness(std::string_view text) {
   return to_lowercase(letters);
 }
 
+// Hashes of every run of four words.
+std::vector<std::uint64_t> phrases_of(std::string_view text) {
+  constexpr std::size_t length = 4;
+  const std::string lowered = to_lowercase(text);
+  std::vector<std::uint64_t> hashes;
+  for (const ByteSpan word : split_words(lowered)) hashes.push_back(stable_hash(word.in(lowered)));
+  if (hashes.size() < length) return {};
+  for (std::size_t first = 0; first + length <= hashes.size(); ++first) {
+    for (std::size_t next = 1; next < length; ++next)
+      hashes[first] = std::rotl(hashes[first], 7) ^ hashes[first + next];
+  }
+  hashes.resize(hashes.size() - length + 1);
+  return hashes;
+}
+
 // The strictest split that any source gives each text.
 class Reservations {
  public:
@@ -47,12 +63,23 @@ class Reservations {
     if (example.split == Split::train) return;
     reserve(likeness(example.text), example.split);
     if (!example.rated_spans) return;
+    if (example.split == Split::test) {
+      for (const auto phrase : phrases_of(example.text)) test_phrases_.insert(phrase);
+    }
     // Single sentences of the SemEval posts recur in other sets.
     constexpr std::size_t telling_bytes = 12;
     for (const ByteSpan sentence : split_sentences(example.text)) {
       const std::string key = likeness(sentence.in(example.text));
       if (key.size() >= telling_bytes) reserve(key, example.split);
     }
+  }
+
+  // Edited copies and polite rewrites of the SemEval test posts keep most of their phrases.
+  [[nodiscard]] bool echoes_test(std::string_view text) const {
+    const auto phrases = phrases_of(text);
+    const auto shared =
+        std::ranges::count_if(phrases, [&](auto phrase) { return test_phrases_.contains(phrase); });
+    return shared > 1 && 2 * shared >= std::ssize(phrases);
   }
 
   [[nodiscard]] Split of(const std::string& key) const {
@@ -64,6 +91,7 @@ class Reservations {
   void reserve(const std::string& key, Split split) { splits_[key] = std::max(of(key), split); }
 
   std::unordered_map<std::string, Split> splits_;
+  std::unordered_set<std::uint64_t> test_phrases_;
 };
 
 // Test rows stay exactly as their source gives them. Elsewhere, repeats and copies of test rows go.
@@ -75,7 +103,9 @@ Examples assign_splits(Examples examples, const Reservations& reservations, doub
     const std::string key = likeness(example.text);
     if (example.split == Split::train) {
       example.split = reservations.of(key);
-      if (key.empty() || example.split == Split::test || !seen.insert(key).second) continue;
+      if (key.empty() || example.split == Split::test || reservations.echoes_test(example.text) ||
+          !seen.insert(key).second)
+        continue;
       if (static_cast<double>(stable_hash(key) % buckets) < held_out * buckets)
         example.split = Split::development;
     } else if (example.split == Split::development ? reservations.of(key) == Split::test
@@ -134,12 +164,14 @@ Corpus load_corpus(const std::vector<std::string>& names, const Catalog& catalog
 }
 
 Examples hold_out(Examples examples, double share, std::size_t most) {
-  // A later row corrects an earlier one, and no text may stand on both sides.
+  // A later row corrects an earlier one.
   std::unordered_set<std::string> seen;
   Examples distinct;
   for (Example& example : std::views::reverse(examples)) {
     if (seen.insert(example.text).second) distinct.push_back(std::move(example));
   }
+  std::unordered_map<std::string, int> copies;
+  for (const Example& example : distinct) ++copies[likeness(example.text)];
   Random(0).shuffle(distinct);
   // Taking evenly from each kind keeps a rare kind on both sides.
   std::ranges::stable_partition(distinct, &Example::toxic);
@@ -147,7 +179,8 @@ Examples hold_out(Examples examples, double share, std::size_t most) {
   double owed = 0;
   for (Example& example : distinct) {
     owed += rate;
-    if (owed < 1) continue;
+    // A text with a near copy in training would flatter the figures.
+    if (owed < 1 || copies[likeness(example.text)] > 1) continue;
     example.split = Split::development;
     --owed;
   }

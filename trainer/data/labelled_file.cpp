@@ -66,13 +66,17 @@ class Labels {
   }
 
   void add_range(const json& start, const json& end) {
+    if (characters_.empty()) {
+      for (std::size_t byte = 0; byte < text_.size(); next_character(text_, byte))
+        characters_.push_back(byte);
+      characters_.push_back(text_.size());
+    }
     if (!start.is_number_unsigned() || !end.is_number_unsigned() || start >= end ||
-        end > OffsetCursor(text_, OffsetUnit::codepoints).from_byte(text_.size())) {
+        end >= characters_.size()) {
       throw Error(std::format("the span from {} to {} is not inside the text", start.dump(), end.dump()));
     }
-    OffsetCursor cursor(text_, OffsetUnit::codepoints);
     if (!spans) spans.emplace();
-    spans->push_back({cursor.to_byte(start), cursor.to_byte(end)});
+    spans->push_back({characters_[start.get<std::size_t>()], characters_[end.get<std::size_t>()]});
   }
 
   std::optional<std::vector<ByteSpan>> spans;
@@ -108,18 +112,29 @@ class Labels {
   // Matches whole words in any letter case, so quotation marks around the phrase do not matter.
   bool mark_phrase(std::string_view phrase) {
     const auto wanted = lower_words(phrase, split_words(phrase));
-    const auto places = split_words(text_);
-    const auto words = lower_words(text_, places);
-    const std::size_t before = spans->size();
-    for (std::size_t first = 0; !wanted.empty() && first + wanted.size() <= words.size(); ++first) {
-      if (!std::equal(wanted.begin(), wanted.end(), words.begin() + static_cast<std::ptrdiff_t>(first)))
-        continue;
-      spans->push_back({places[first].start, places[first + wanted.size() - 1].end});
+    if (wanted.empty()) return true;
+    if (places_.empty()) {
+      places_ = split_words(text_);
+      words_ = lower_words(text_, places_);
+      for (std::size_t index = 0; index < words_.size(); ++index)
+        occurrences_[words_[index]].push_back(index);
     }
-    return wanted.empty() || spans->size() > before;
+    const std::size_t before = spans->size();
+    for (const std::size_t first : occurrences_[wanted.front()]) {
+      if (first + wanted.size() > words_.size() ||
+          !std::ranges::equal(wanted, std::span(words_).subspan(first, wanted.size())))
+        continue;
+      spans->push_back({places_[first].start, places_[first + wanted.size() - 1].end});
+    }
+    return spans->size() > before;
   }
 
   std::string_view text_;
+  // Built on first use, and once, since a row may hold thousands of spans.
+  std::vector<std::uint32_t> characters_;  // the byte at which each starts
+  std::vector<ByteSpan> places_;
+  std::vector<std::string> words_;
+  std::map<std::string, std::vector<std::size_t>> occurrences_;
 };
 
 const json* find(const json& row, std::span<const std::string_view> names) {

@@ -18,14 +18,15 @@ std::vector<LabelledSpan> cleaned(const std::vector<LabelledSpan>& spans, std::s
   return result;
 }
 
-// A token takes the targets of the most toxic span that holds its first character.
-const LabelledSpan* span_at(const std::vector<LabelledSpan>& spans, std::uint32_t byte) {
-  const LabelledSpan* worst = nullptr;
+// For each byte, the most toxic span that holds it.
+std::vector<const LabelledSpan*> spans_by_byte(const std::vector<LabelledSpan>& spans, std::size_t bytes) {
+  std::vector<const LabelledSpan*> holders(bytes);
   for (const LabelledSpan& span : spans) {
-    if (span.bytes.start > byte || span.bytes.end <= byte) continue;
-    if (worst == nullptr || span.targets[toxicity_column] > worst->targets[toxicity_column]) worst = &span;
+    for (auto*& worst : std::span(holders).subspan(span.bytes.start, span.bytes.end - span.bytes.start)) {
+      if (worst == nullptr || span.targets[toxicity_column] > worst->targets[toxicity_column]) worst = &span;
+    }
   }
-  return worst;
+  return holders;
 }
 
 bool names_group(const Reading& reading, const Token& token) {
@@ -39,6 +40,7 @@ bool names_group(const Reading& reading, const Token& token) {
 std::vector<Lesson> make_lessons(const Example& example, const Pipeline& pipeline, const Recipe& recipe) {
   auto spans = example.spans.value_or(std::vector<LabelledSpan>());
   if (recipe.clean_labels) spans = cleaned(spans, example.text);
+  const auto holders = spans_by_byte(spans, example.text.size() + 1);
   const Prepared prepared = prepare(pipeline, example.text);
   const Reading& reading = prepared.reading;
   std::vector<Lesson> lessons;
@@ -48,7 +50,7 @@ std::vector<Lesson> make_lessons(const Example& example, const Pipeline& pipelin
     for (const Token& token : prepared.tokens(pipeline, 0, window)) {
       ++position;
       if (token.span.start == token.span.end) continue;
-      const LabelledSpan* span = span_at(spans, reading.text.to_source(token.span).start);
+      const LabelledSpan* span = holders[reading.text.to_source(token.span).start];
       // Raters mark the group that an attack names, but the name is not what is toxic.
       if (span == nullptr || (recipe.swap_groups > 0 && names_group(reading, token))) continue;
       lesson.marked.push_back({position, span->targets});

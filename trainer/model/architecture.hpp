@@ -6,6 +6,9 @@
 
 namespace barb {
 
+inline constexpr const char* weights_name = "weights.safetensors";
+inline constexpr const char* tokenizer_name = "tokenizer.json";
+
 // What the tensors' shapes do not say about a tagger. It is stored in their file's metadata.
 struct Architecture {
   std::int64_t layers = 0;

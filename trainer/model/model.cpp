@@ -1,5 +1,6 @@
 #include "trainer/model/model.hpp"
 
+#include "shared/bundle/manifest.hpp"
 #include "shared/error.hpp"
 #include "shared/files/files.hpp"
 #include "trainer/model/encoder.hpp"
@@ -37,6 +38,13 @@ TensorFile pack(const Model& model, Storage storage) {
 }
 
 Model load_model(const std::filesystem::path& folder) {
+  if (std::filesystem::exists(folder / manifest_name)) {
+    const Manifest manifest = Manifest::parse(read_file(folder / manifest_name));
+    for (const char* name : {weights_name, tokenizer_name}) {
+      const std::string bytes = read_file(folder / name);
+      manifest.check_file(name, bytes.size(), sha256(bytes));
+    }
+  }
   const TensorFile file = read_tensors(folder / weights_name);
   Model model{.tokenizer = read_file(folder / tokenizer_name)};
   try {

@@ -7,9 +7,6 @@
 
 namespace barb {
 
-inline constexpr const char* weights_name = "weights.safetensors";
-inline constexpr const char* tokenizer_name = "tokenizer.json";
-
 struct Model {
   Architecture architecture;
   Tensors tensors;  // fp32
@@ -18,6 +15,7 @@ struct Model {
 
 // The model's tensors as a file stores them. int8 covers the word table and the layers' matrices.
 TensorFile pack(const Model& model, Storage storage);
+// Refuses a bundle whose files are not those that its manifest lists.
 Model load_model(const std::filesystem::path& folder);
 void save_model(const Model& model, const std::filesystem::path& folder);
 

@@ -137,6 +137,14 @@ Examples hatecheck_rows(const Catalog& catalog, std::string_view functionality) 
   return examples;
 }
 
+Examples hatemoji(const Catalog& catalog) {
+  Examples examples;
+  for (const auto& row : catalog.rows("hatemoji/check_test.csv", {"text", "label_gold", "target"})) {
+    add(examples, post_example(row[0], row[1] == "1"), Split::test).group = row[2];
+  }
+  return examples;
+}
+
 }  // namespace
 
 Sources post_sources() {
@@ -148,6 +156,7 @@ Sources post_sources() {
           {"edos", edos},
           {"stormfront", stormfront},
           {"davidson", davidson},
+          {"hatemoji", hatemoji},
           {"hatecheck", [](const Catalog& catalog) { return hatecheck_rows(catalog, ""); }},
           {"hatecheck_identity", [](const Catalog& catalog) { return hatecheck_rows(catalog, "ident_"); }}};
 }

@@ -31,9 +31,10 @@ Examples written(const Catalog& /*catalog*/) {
     if (!path.starts_with("data/written/")) continue;
     const std::string kind = std::filesystem::path(path).stem().string();
     for (const auto& line : split_lines(text)) {
-      add(examples,
-          kind.starts_with("clean") ? clean_example(line) : bracketed_example(line, column_of(kind)))
-          .group = kind;
+      Example& example = add(examples, kind.starts_with("clean") ? clean_example(line)
+                                                                 : bracketed_example(line, column_of(kind)));
+      example.group = kind;
+      if (kind == "clean-foreign") example.post[foreign_column] = unknown;  // too short to be evident
     }
   }
   return examples;
