@@ -142,9 +142,14 @@ Choice choose(Development development, const Recipe& recipe) {
     lift_plain_abuse(development, choice.calibration);
   }
   calibrate(development, choice.calibration);
-  const Thresholds start = {.post = recipe.joint ? 0.5F : 0, .word = 0.3F, .share = 0.7F, .sentence = never};
   auto& [low, normal, high] = choice.thresholds;
-  normal = search(development, recipe, start, Sensitivity::normal);
+  // The gate and the sentence threshold hide each other's effect, so one start can stall on a poor pair.
+  double best_merit = std::numeric_limits<double>::lowest();
+  for (const float gate : recipe.joint ? range(20, 50, 15) : range(0, 0, 1)) {
+    const Thresholds found = search(development, recipe, {gate, 0.3F, 0.7F, never}, Sensitivity::normal);
+    const double found_merit = merit(development, found, recipe.missed_post_cost, recipe.false_mark_cost);
+    if (found_merit > best_merit) std::tie(normal, best_merit) = std::pair(found, found_merit);
+  }
   low = search(development, recipe, normal, Sensitivity::low);
   high = search(development, recipe, normal, Sensitivity::high);
   if (recipe.early_exit)

@@ -21,8 +21,8 @@ namespace {
 const Sources& all_sources() {
   static const Sources all = [] {
     Sources merged;
-    for (Sources some :
-         {span_sources(), post_sources(), plain_sources(), group_sources(), written_sources()}) {
+    for (Sources some : {span_sources(), post_sources(), plain_sources(), group_sources(), label_sources(),
+                         written_sources()}) {
       merged.merge(some);
     }
     return merged;

@@ -15,6 +15,7 @@ Sources span_sources();     // someone marked the words
 Sources post_sources();     // someone labelled the post
 Sources plain_sources();    // text with no toxicity labels
 Sources group_sources();    // harmless sentences that name a group
+Sources label_sources();    // harmless single words
 Sources written_sources();  // our own, model-written and model-labelled
 
 // Files with "test" in their name are never trained on.
