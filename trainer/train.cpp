@@ -92,6 +92,7 @@ fs::path starting_point(const Recipe& recipe, const Plan& plan) {
 void run_recipe(const Recipe& recipe, const fs::path& out, const Plan& plan) {
   const Compute& compute = plan.compute;
   std::vector<std::string> names;
+  names.reserve(recipe.sources.size());
   for (const auto& [name, passes] : recipe.sources) names.push_back(name);
   const Corpus corpus = load_corpus(names, *plan.catalog, recipe.held_out);
   RunFolder run(out, recipe);

@@ -144,9 +144,13 @@ const json* find(const json& row, std::span<const std::string_view> names) {
   return nullptr;
 }
 
+bool is_filled(const json* cell) {
+  return cell != nullptr && !(cell->is_string() && cell->get_ref<const std::string&>().empty());
+}
+
 const json* find_filled(const json& row, std::string_view name) {
   const json* cell = find(row, std::span(&name, 1));
-  return cell != nullptr && *cell != "" ? cell : nullptr;
+  return is_filled(cell) ? cell : nullptr;
 }
 
 std::vector<ByteSpan> merged(std::vector<ByteSpan> spans) {
@@ -188,8 +192,7 @@ std::optional<Example> labelled_example(const std::string& text, const json& row
   const json* end = find_filled(row, "end");
   if (start != nullptr && end != nullptr) labels.add_range(*start, *end);
   if (!labels.spans && row.contains("start") && row.contains("end")) labels.spans.emplace();
-  if (const json* cell = find(row, label_column_names); cell != nullptr && *cell != "")
-    labels.read_verdict(*cell);
+  if (const json* cell = find(row, label_column_names); is_filled(cell)) labels.read_verdict(*cell);
 
   const bool marked = labels.spans && !labels.spans->empty();
   // The server also keeps suggestions that score only a category.

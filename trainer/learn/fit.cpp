@@ -76,7 +76,8 @@ void fit(Model& model, const std::vector<std::vector<Lesson>>& epochs, const Rec
     optimizer.step(learning_rate(recipe, done, steps.size()));
     recent_losses.push_back(loss.detach());
 
-    const bool save = ++done % recipe.checkpoint_steps == 0 || done == steps.size();
+    ++done;
+    const bool save = done % recipe.checkpoint_steps == 0 || done == steps.size();
     if (save || done % report_steps == 0) {
       const auto mean = at::stack(std::exchange(recent_losses, {})).mean().item<double>();
       // A bad gradient reaches every tensor through the clipping, so one of them speaks for all.

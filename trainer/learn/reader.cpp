@@ -54,6 +54,7 @@ std::vector<ScoredText> Reader::read(std::span<const std::string_view> texts,
   for (std::size_t done = texts.size() - waiting.size(); !waiting.empty();) {
     std::vector<std::span<const std::int32_t>> windows;
     std::vector<std::size_t> lengths;
+    lengths.reserve(waiting.size());
     for (const std::size_t text : waiting) {
       lengths.push_back(windows.emplace_back(jobs[text].next().value_or(Request{}).ids).size());
     }

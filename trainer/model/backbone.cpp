@@ -78,6 +78,7 @@ Tensors convert(const Tensors& source, const Family& family, std::int64_t layers
   const auto copy = [&](const std::string& to, const std::vector<std::string>& from) {
     for (const char* part : {".weight", ".bias"}) {
       std::vector<at::Tensor> pieces;
+      pieces.reserve(from.size());
       for (const std::string& name : from) pieces.push_back(tensor_named(source, name + part));
       tensors[to + part] = at::cat(pieces).t().contiguous();
     }
