@@ -34,8 +34,8 @@ at::Tensor Linear::forward(const at::Tensor& input, at::ScalarType type) const {
   return at::linear(input.to(type), weight_.to(type).t(), bias_.to(type));
 }
 
-Graph::Value Linear::emit(Graph& graph, const Graph::Value& input) const {
-  return graph.product(input, name_ + ".weight", name_ + ".bias");
+Graph::Value Linear::emit(Graph& graph, const Graph::Value& input, Scaling scaling) const {
+  return graph.product(input, name_ + ".weight", name_ + ".bias", scaling);
 }
 
 AddNorm::AddNorm(const Tensors& tensors, std::string name, float epsilon)
@@ -100,8 +100,9 @@ Graph::Value EncoderLayer::emit(Graph& graph, const Graph::Value& hidden) const 
   const auto parts = graph.split(query_key_value_.emit(graph, hidden), {width, width, width});
   const auto context = graph.add("MultiHeadAttention", parts, {{"num_heads", heads_}}, contrib_domain);
   const auto attended = attention_norm_.emit(graph, hidden, attention_output_.emit(graph, context));
-  const auto inner = graph.add("Gelu", {expand_.emit(graph, attended)}, {}, contrib_domain);
-  return output_norm_.emit(graph, attended, contract_.emit(graph, inner));
+  const auto inner =
+      graph.add("Gelu", {expand_.emit(graph, attended, Scaling::per_token)}, {}, contrib_domain);
+  return output_norm_.emit(graph, attended, contract_.emit(graph, inner, Scaling::per_token));
 }
 
 }  // namespace barb

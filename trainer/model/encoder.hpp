@@ -19,7 +19,7 @@ class Linear {
  public:
   Linear(const Tensors& tensors, std::string name);
   [[nodiscard]] at::Tensor forward(const at::Tensor& input, at::ScalarType type) const;
-  Graph::Value emit(Graph& graph, const Graph::Value& input) const;
+  Graph::Value emit(Graph& graph, const Graph::Value& input, Scaling scaling = Scaling::whole) const;
   [[nodiscard]] std::int64_t outputs() const { return weight_.size(1); }
 
  private:

@@ -42,13 +42,22 @@ Graph::Value Graph::tensor(const std::string& name) {
   return storage == Storage::fp16 ? cast : add("Mul", {cast, stored(name + scale_suffix)});
 }
 
-Graph::Value Graph::product(const Value& input, const std::string& matrix, const std::string& bias) {
-  if (scope_->stored.at(matrix) == Storage::int8 && scope_->integer_products) {
-    return add("DynamicQuantizeMatMul",
-               {input, stored(matrix), stored(matrix + scale_suffix), "", tensor(bias)}, {}, contrib_domain);
+Graph::Value Graph::product(const Value& input, const std::string& matrix, const std::string& bias,
+                            Scaling scaling) {
+  if (scope_->stored.at(matrix) != Storage::int8 || !scope_->integer_products) {
+    const Value product = add("MatMul", {input, tensor(matrix)});
+    return add("Add", {product, tensor(bias)});
   }
-  const Value product = add("MatMul", {input, tensor(matrix)});
-  return add("Add", {product, tensor(bias)});
+  const auto integer_product = [&](const Value& rows, const Value& addend) {
+    return add("DynamicQuantizeMatMul", {rows, stored(matrix), stored(matrix + scale_suffix), "", addend}, {},
+               contrib_domain);
+  };
+  if (scaling == Scaling::whole) return integer_product(input, tensor(bias));
+  constexpr float least_peak = 0.25F;  // a token whose activations are all negative must not divide by zero
+  const Value highest = add("ReduceMax", {input}, {{"axes", Integers{-1}}});
+  const Value peak = add("Max", {highest, floats({1}, {least_peak})});
+  const Value product = integer_product(add("Div", {input, peak}), "");
+  return add("Add", {add("Mul", {product, peak}), tensor(bias)});
 }
 
 Graph::Value Graph::lookup(const std::string& table, const Value& ids) {

@@ -13,6 +13,10 @@ namespace barb {
 
 enum class Storage : std::uint8_t { fp32, fp16, int8 };
 
+// An int8 product quantises its whole input with one scale. Where a few tokens have huge activations, that
+// rounds away the rest, so each token is first divided by its own peak.
+enum class Scaling : std::uint8_t { whole, per_token };
+
 // An int8 tensor NAME comes with a float tensor NAME + scale_suffix.
 inline constexpr const char* scale_suffix = ".scale";
 inline constexpr const char* contrib_domain = "com.microsoft";
@@ -57,7 +61,7 @@ class Graph {
   // A stored tensor, as floats.
   Value tensor(const std::string& name);
   // `input` times the stored matrix, plus the stored bias.
-  Value product(const Value& input, const std::string& matrix, const std::string& bias);
+  Value product(const Value& input, const std::string& matrix, const std::string& bias, Scaling scaling);
   // Rows of a stored table, as floats.
   Value lookup(const std::string& table, const Value& ids);
 
