@@ -15,7 +15,7 @@ test("corrections take effect at once, last, and export in code points", async (
 }) => {
   await page.goto(
     site.page(
-      "<p>You are an idiot.</p><div><template shadowrootmode='open'><p>🙂 Such a <b>turnip</b>, honestly.</p></template></div>",
+      "<p>You are an idiot.</p><div><template shadowrootmode='open'><p>🙂 I grew <b>turnip</b> this year.</p></template></div>",
     ),
   );
   await expect.poll(() => highlighted(page)).toEqual(["idiot"]);
@@ -36,7 +36,7 @@ test("corrections take effect at once, last, and export in code points", async (
   const lines = (await readFile(await download.path(), "utf8")).trimEnd().split("\n");
   expect(lines.map((line) => JSON.parse(line))).toEqual([
     { format_version: 1, text: "You are an idiot.", spans: [], toxic: false },
-    { format_version: 1, text: "🙂 Such a turnip, honestly.", spans: [[9, 15]], toxic: true },
+    { format_version: 1, text: "🙂 I grew turnip this year.", spans: [[9, 15]], toxic: true },
   ]);
 
   options.on("dialog", (dialog) => dialog.accept());
