@@ -44,6 +44,13 @@ class Job {
   [[nodiscard]] Result result() const;
   // The scores behind the result, for those who try other thresholds or teach a student.
   [[nodiscard]] const Reading& reading() const;
+  // For a host that runs several at once: how many requests next() makes in all, and the ids of any one.
+  // They go through the members for each window in turn, and accept() takes their outputs in that order.
+  [[nodiscard]] std::size_t runs() const { return prepared_.reading.windows.size() * members(); }
+  [[nodiscard]] std::size_t members() const { return pipeline_->manifest.members.size(); }
+  [[nodiscard]] std::vector<std::int32_t> ids(std::size_t run) const {
+    return prepared_.ids(*pipeline_, run % members(), run / members());
+  }
 
  private:
   [[nodiscard]] bool finished() const { return window_ == prepared_.reading.windows.size(); }
