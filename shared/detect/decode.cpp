@@ -60,14 +60,11 @@ void select_marks(const Reading& reading, const ScoredWindow& window, const Thre
 std::vector<Span> join_marks(std::vector<Mark> marks, const Reading& reading) {
   for (Mark& mark : marks) mark.bytes = reading.text.to_source(mark.bytes);
   std::ranges::stable_sort(marks, {}, [](const Mark& mark) { return mark.bytes.start; });
-  std::vector<ByteSpan> ranges;
-  for (const Mark& mark : marks) {
-    if (ranges.empty() || mark.bytes.start > ranges.back().end) ranges.push_back(mark.bytes);
-    ranges.back().end = std::max(ranges.back().end, mark.bytes.end);
-  }
+  std::vector<ByteSpan> ranges(marks.size());
+  std::ranges::transform(marks, ranges.begin(), &Mark::bytes);
   std::vector<Span> spans;
   auto mark = marks.begin();
-  for (const ByteSpan range : fill_whitespace(ranges, reading.text.source)) {
+  for (const ByteSpan range : fill_whitespace(merge_spans(std::move(ranges)), reading.text.source)) {
     Scores joined;
     for (; mark != marks.end() && mark->bytes.start < range.end; ++mark) {
       joined.toxicity = std::max(joined.toxicity, mark->scores.toxicity);

@@ -88,6 +88,13 @@ std::vector<std::uint32_t> to_offset_list(std::span<const ByteSpan> spans, std::
   return offsets;
 }
 
+std::vector<ByteSpan> merge_spans(std::vector<ByteSpan> spans) {
+  std::ranges::sort(spans, {}, &ByteSpan::start);
+  std::vector<ByteSpan> merged;
+  for (const ByteSpan span : spans) append_merging(merged, span);
+  return merged;
+}
+
 std::vector<ByteSpan> clean_labels(std::span<const ByteSpan> spans, std::string_view text) {
   std::vector<ByteSpan> cleaned;
   for (ByteSpan span : spans) {

@@ -17,6 +17,9 @@ std::vector<ByteSpan> parse_offset_list(std::string_view list, std::string_view 
 // Every code-point offset that sorted, disjoint `spans` cover.
 std::vector<std::uint32_t> to_offset_list(std::span<const ByteSpan> spans, std::string_view text);
 
+// Sorts spans, and joins those that overlap or touch.
+std::vector<ByteSpan> merge_spans(std::vector<ByteSpan> spans);
+
 // Trims whitespace, drops single characters, then widens to whole alphanumeric runs. In a script without
 // spaces, such as Chinese, a character may be a word: it is neither dropped nor widened.
 std::vector<ByteSpan> clean_labels(std::span<const ByteSpan> spans, std::string_view text);

@@ -23,6 +23,10 @@ double score(std::string_view predicted, std::string_view gold) {
 
 }  // namespace
 
+TEST_CASE("spans that overlap or touch merge, in any order") {
+  CHECK(bracketed("abcdefg", merge_spans({{5, 6}, {1, 2}, {0, 3}, {3, 4}})) == "[abcd]e[f]g");
+}
+
 TEST_CASE("an offset list counts code points, in any order") {
   const std::string text = "🙄 naïve clown";
   const auto spans = parse_offset_list(" [5, 2,3 , 4, 4, 6, 12]\n", text);
