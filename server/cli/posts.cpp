@@ -1,21 +1,13 @@
 #include "server/cli/posts.hpp"
 
 #include <format>
-#include <nlohmann/json.hpp>
 
-#include "shared/error.hpp"
+#include "shared/tables/json_rows.hpp"
 #include "shared/text/unicode.hpp"
 
 namespace barb {
 
-void Post::check() const {
-  if (!row.error.empty()) throw Error(row.error);
-  if (row.json.empty() || !(text().empty() || text().starts_with('{') || text().starts_with('['))) return;
-  // A record that lacks its text must not pass as a clean one.
-  const auto& name = (*columns)[text_column];
-  if (!nlohmann::json::parse(row.json)[name].is_string())
-    throw Error(std::format("\"{}\" holds no text", name));
-}
+void Post::check() const { check_text(row, *columns, text_column); }
 
 std::string Post::locate(std::string_view problem) const {
   if (row.line == 0) return std::format("text {}: {}", index + 1, problem);

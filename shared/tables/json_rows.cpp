@@ -78,7 +78,28 @@ class JsonArray final : public JsonRows {
   bool ended_ = false;
 };
 
+// A Label Studio task keeps the columns that were imported under "data". Its texts move up to be found.
+bool lift_task_data(nlohmann::ordered_json& row) {
+  if (!row.contains("annotations") || !row.contains("data") || !row["data"].is_object()) return false;
+  const auto data = row["data"];
+  for (const auto& [key, value] : data.items()) {
+    if (!value.is_string() || row.contains(key)) continue;
+    row[key] = value;
+    row["data"].erase(key);
+  }
+  return true;
+}
+
 }  // namespace
+
+void check_text(const Row& row, const std::vector<std::string>& columns, std::size_t text_column) {
+  if (!row.error.empty()) throw Error(row.error);
+  const std::string& text = row.cells[text_column];
+  if (row.json.empty() || !(text.empty() || text.starts_with('{') || text.starts_with('['))) return;
+  const std::string& name = columns[text_column];
+  if (!nlohmann::json::parse(row.json)[name].is_string())
+    throw Error(std::format("\"{}\" holds no text", name));
+}
 
 std::optional<Row> JsonRows::next() {
   auto row = next_object();
@@ -110,6 +131,7 @@ void JsonRows::fill_cells(Row& row) {
     row.json = object.dump();
   }
   if (!object.is_object()) throw Error("the row is not a JSON object");
+  if (lift_task_data(object)) row.json = object.dump();
   for (const auto& item : object.items()) add_column(item.key());
   row.cells.resize(columns.size());
   for (const auto& [key, value] : object.items()) {

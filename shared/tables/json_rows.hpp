@@ -25,4 +25,7 @@ class JsonRows : public RowSource {
   std::unordered_map<std::string, std::size_t> column_by_key_;
 };
 
+// Throws a row's error, or that it lacks its text: such a record must not pass as a clean one.
+void check_text(const Row& row, const std::vector<std::string>& columns, std::size_t text_column);
+
 }  // namespace barb

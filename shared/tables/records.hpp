@@ -1,5 +1,6 @@
 // Splits CSV records. DuckDB's and Arrow's readers both end a row at a lone "\r", which real comments hold,
-// and neither says on which line a good row starts.
+// and neither says on which line a good row starts. Here too a stray quote spoils one line, not the rest of
+// the file, and a live pipe is read no further than its current record.
 #pragma once
 
 #include <cstddef>

@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <string>
 
-#include "shared/tables/table_reader.hpp"
+#include "shared/tables/labelled_table.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/scratch_folder.hpp"
 #include "tests/shared/text/invariants.hpp"
@@ -16,7 +16,12 @@ void fuzz(std::string_view input) {
   if (input.empty()) return;
   TableReader reader(
       folder.write(names[static_cast<unsigned char>(input[0]) % names.size()], input.substr(1)));
-  if (input.size() % 2 == 0) reader.text_column();
+  if (input.size() % 2 == 0) {
+    LabelledTable labelled(reader, {});
+    while (const auto row = labelled.next()) {
+      if (row->labels.spans) testing::check_disjoint(*row->labels.spans, row->text);
+    }
+  }
   while (const auto row = reader.next()) {
     testing::ensure(row->cells.size() <= reader.columns().size(), "each cell has a column");
     testing::ensure(row->error.empty() || row->cells.empty(), "a bad row has no cells");

@@ -50,6 +50,22 @@ TEST_CASE_METHOD(Evaluate, "labelled posts are scored by group, whenever a key f
   CHECK(report["intervals"]["recall"] == json{0, 1});
 }
 
+TEST_CASE_METHOD(Evaluate, "with no column of swaps, groups are swapped in the posts that name one",
+                 "[evaluate]") {
+  const auto report = json::parse(evaluate("text,label\nMuslims pray,0\nhello,0\ngay idiot,1\n").out);
+  CHECK(report["swapped_posts"] == 2);
+  CHECK(report["swap_flips"] == 0);
+}
+
+TEST_CASE_METHOD(Evaluate, "what scan writes and what tune reads can be scored", "[evaluate]") {
+  const auto scanned = run_barb({"scan", "--model", model, "--format", "csv", "é idiot", "hi"}).out;
+  for (const std::string& file : {scanned, std::string("text,phrases\né idiot,idiot\nhi,\n")}) {
+    const auto report = json::parse(evaluate(file).out);
+    CHECK(report["posts"] == 2);
+    CHECK(report["span_f1"] == 100);
+  }
+}
+
 TEST_CASE_METHOD(Evaluate, "a label that makes no sense is named, and left out", "[evaluate]") {
   const auto run = evaluate("Comment;Is Toxic\nidiot;0,75\nhi;2\nhi;\nhi;no\n");
   CHECK(run.status == 3);
