@@ -26,7 +26,7 @@ add_library(barb_api STATIC
 target_include_directories(barb_api PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(barb_api PUBLIC barb_detector PRIVATE barb_files barb_tables Boost::url prometheus-cpp::core)
 
-add_library(barb_http STATIC http/connection.cpp http/scheduler.cpp http/serve.cpp)
+add_library(barb_http STATIC http/connection.cpp http/scheduler.cpp http/serve.cpp http/task.cpp)
 target_link_libraries(barb_http PUBLIC barb_api PRIVATE Boost::headers)
 
 # The time goes to the model, and these take twice as long to compile at higher levels.
@@ -36,8 +36,8 @@ target_compile_options(barb_http PRIVATE -O1)
 add_executable(barb cli/main.cpp)
 target_link_libraries(barb PRIVATE barb_cli barb_files barb_http CLI11::CLI11)
 set_property(SOURCE cli/main.cpp api/service.cpp PROPERTY COMPILE_DEFINITIONS BARB_VERSION="${PROJECT_VERSION}")
-# Flags are read once, and CLI11 is slow to optimise.
-target_compile_options(barb PRIVATE -O0)
+# CLI11 is slow to optimise. Not -O0: the whole program would get this file's copies of library templates.
+target_compile_options(barb PRIVATE -O1)
 
 # A build folder is laid out as the packed archive is, so the program finds its model one way.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/barb)

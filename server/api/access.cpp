@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/url/parse.hpp>
-#include <cmath>
 #include <format>
 #include <sstream>
 
@@ -101,8 +100,8 @@ void Access::spend(std::string_view key) {
       std::min(burst, bucket.tokens + rate_ * std::chrono::duration<double>(now - bucket.filled).count()),
       now};
   if (bucket.tokens < 1) {
-    throw Refusal(429, std::format("over the rate limit of {} requests a second", rate_),
-                  {{"Retry-After", std::format("{:.0f}", std::ceil((1 - bucket.tokens) / rate_))}});
+    throw too_many(std::format("over the rate limit of {} requests a second", rate_),
+                   (1 - bucket.tokens) / rate_);
   }
   --bucket.tokens;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/url/parse.hpp>
+#include <cmath>
 #include <format>
 #include <nlohmann/json.hpp>
 
@@ -50,7 +51,8 @@ void Request::set_target(std::string_view target) {
   const auto url = boost::urls::parse_origin_form(target);
   if (!url) throw Refusal(400, "the request's target is not a valid path");
   path = url->path();
-  for (const auto& item : url->params()) query.emplace(item.key, item.value);
+  // A plus stays a plus: keys in base64 hold them, and some clients do not escape their key.
+  for (const auto& item : url->params(boost::urls::encoding_opts(false))) query.emplace(item.key, item.value);
 }
 
 void Request::add_header(std::string_view name, std::string_view value) {
@@ -60,6 +62,10 @@ void Request::add_header(std::string_view name, std::string_view value) {
 
 std::string_view Request::header(std::string_view name) const { return find_or_empty(headers, name); }
 std::string_view Request::parameter(std::string_view name) const { return find_or_empty(query, name); }
+
+Refusal too_many(const std::string& message, double seconds) {
+  return {429, message, {{"Retry-After", std::format("{:.0f}", std::ceil(seconds))}}};
+}
 
 Response json_response(std::string json, int status) {
   return {status, std::move(json), {{"Content-Type", "application/json; charset=utf-8"}}};

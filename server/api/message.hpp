@@ -49,6 +49,10 @@ class Refusal : public Error {
   std::string details;  // JSON, for Google's "details"
 };
 
+// A 429, for a client that should come back in `seconds`.
+Refusal too_many(const std::string& message, double seconds);
+inline Refusal server_busy(double seconds) { return too_many("the server is busy", seconds); }
+
 Response json_response(std::string json, int status = 200);
 // The exception being handled, in Google's error format, which every route uses.
 Response current_error_response();

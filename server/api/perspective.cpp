@@ -1,7 +1,9 @@
 // comments:analyze and comments:suggestscore.
 #include <algorithm>
+#include <cerrno>
 #include <format>
 #include <stdexcept>
+#include <system_error>
 
 #include "server/api/perspective_request.hpp"
 #include "server/api/service.hpp"
@@ -148,6 +150,7 @@ json to_example(const Field& attributes, const std::string& text) {
       toxicity = share;
     }
   }
+  if (toxicity == 0.0) units.clear();  // tune refuses a file in which a clean text has a toxic span
   if (toxicity || worst >= 0.5 || !units.empty())
     example["label"] = toxicity.value_or(units.empty() ? worst : 1);
   std::ranges::sort(units, {}, &ByteSpan::start);
@@ -181,8 +184,8 @@ Plan analyze(const Request& request, Service& service) {
   }
   auto respond = [analysis = std::move(analysis), &manifest, &service](std::span<const std::string> texts,
                                                                        std::span<const Result> results) {
-    // Foreign words around an insult must not hide it.
-    if (!results[0].supported && !results[0].toxic()) {
+    // Even where some words are marked: below a client's threshold, the scores would read as clean.
+    if (!results[0].supported) {
       service.metrics.count_language_refusal(false);
       return refuse_languages(analysis, undetermined);
     }
@@ -204,6 +207,7 @@ Plan suggest_score(const Request& request, Service& service) {
   if (service.suggestions && example.contains("label")) {
     const auto line = example.dump() + '\n';
     if (std::fwrite(line.data(), line.size(), 1, service.suggestions.get()) != 1) {
+      log_event("suggestion_lost", {{"error", std::generic_category().message(errno)}});
       throw std::runtime_error("the suggestion could not be written");
     }
   }

@@ -70,8 +70,8 @@ Service::Service(const ServeSettings& settings) : settings(settings), access(set
     throw Error(std::format("{}: cannot write: {}", settings.suggestions.string(),
                             std::generic_category().message(errno)));
   }
-  std::setvbuf(suggestions.get(), nullptr, _IONBF,
-               0);  // one write a line, so that replicas may share the file
+  // One write a line, so that replicas may share the file.
+  std::setvbuf(suggestions.get(), nullptr, _IONBF, 0);
 }
 
 const Route& find_route(std::string_view path) {
@@ -85,6 +85,10 @@ void admit(const Request& request, const Route& route, Service& service) {
       throw Refusal(404, std::format("there is nothing at {}", quote(request.path)));
     throw Refusal(405, std::format("{} takes {}", route.path, route.method),
                   {{"Allow", allowed_methods(route)}});
+  }
+  if (const auto encoding = request.header("content-encoding"); !encoding.empty() && encoding != "identity") {
+    throw Refusal(415, std::format("the body is compressed as {}; send it uncompressed", quote(encoding)),
+                  {{"Accept-Encoding", "identity"}});
   }
   if (route.guard != key) return;
   service.access.check_key(key_of(request));

@@ -29,7 +29,7 @@ struct ServeSettings {
   std::optional<double> rate_limit;
 
   std::size_t queue_mib = 32;
-  std::size_t queue_requests = 256;
+  double queue_seconds = 0.5;
   double header_timeout = 10;
   double body_timeout = 30;
   double idle_timeout = 75;

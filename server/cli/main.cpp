@@ -124,7 +124,7 @@ void add_load_flags(CLI::App& command, ServeSettings& settings) {
         ->capture_default_str();
   };
   add_limit("--queue-mib", settings.queue_mib, 12, "MiB of bodies and responses that may wait");
-  add_limit("--queue-requests", settings.queue_requests, 1, "Requests that may wait for the model");
+  add_limit("--queue-seconds", settings.queue_seconds, 0.001, "The longest wait to admit a short request to");
   add_limit("--header-timeout", settings.header_timeout, 0.1, "Seconds for a header to arrive");
   add_limit("--body-timeout", settings.body_timeout, 0.1,
             "Seconds for a body to arrive, or a response to leave");

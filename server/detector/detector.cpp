@@ -63,12 +63,13 @@ Ort::SessionOptions session_options(const fs::path& folder, bool cuda) {
   return options;
 }
 
-std::span<const float> floats_of(const Ort::Value& output) {
+std::vector<float> floats_of(const Ort::Value& output) {
   if (!output.IsTensor() ||
       output.GetTensorTypeAndShapeInfo().GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) {
     throw Ort::Exception("an output is not a tensor of floats", ORT_INVALID_GRAPH);
   }
-  return {output.GetTensorData<float>(), output.GetTensorTypeAndShapeInfo().GetElementCount()};
+  const auto* first = output.GetTensorData<float>();
+  return {first, first + output.GetTensorTypeAndShapeInfo().GetElementCount()};
 }
 
 bool has_cuda_provider() {
@@ -95,7 +96,7 @@ class Detector::Graph {
     }
   }
 
-  void run(std::span<const std::int32_t> ids, Job& job) const {
+  Outputs run(std::span<const std::int32_t> ids) const {
     static const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
     static constexpr std::array output_names = {token_output, post_output};
     const std::array<std::int64_t, 2> shape = {1, std::ssize(ids)};
@@ -104,7 +105,7 @@ class Detector::Graph {
                                                   shape.data(), shape.size());
       const auto outputs = session_.Run(Ort::RunOptions{nullptr}, &ids_input, &input, 1, output_names.data(),
                                         output_names.size());
-      job.accept(floats_of(outputs[0]), floats_of(outputs[1]));
+      return {floats_of(outputs[0]), floats_of(outputs[1])};
     } catch (const Ort::Exception& error) {
       fail(name_, error);
     }
@@ -163,8 +164,14 @@ void Detector::load(const fs::path& folder, Device device) {
 
 bool Detector::step(Job& job) const {
   const auto request = job.next();
-  if (request) graphs_[request->member].run(request->ids, job);
-  return request.has_value();
+  if (!request) return false;
+  const auto outputs = run(request->member, request->ids);
+  job.accept(outputs.token_logits, outputs.post_logits);
+  return true;
+}
+
+Detector::Outputs Detector::run(std::size_t member, std::span<const std::int32_t> ids) const {
+  return graphs_[member].run(ids);
 }
 
 Result Detector::detect(std::string_view text, const DetectOptions& options) const {

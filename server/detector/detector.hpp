@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,15 +17,21 @@ enum class Device : std::uint8_t { automatic, cpu, cuda };
 // A bundle on ONNX Runtime. Any number of threads may share one, and each run stays on its caller's thread.
 class Detector {
  public:
+  struct Outputs {
+    std::vector<float> token_logits;
+    std::vector<float> post_logits;
+  };
+
   // Refuses a bundle that is damaged, or that reaches outside its folder.
   explicit Detector(const std::filesystem::path& folder, Device device = Device::cpu);
   Detector(Detector&& other) noexcept;
   ~Detector();
 
   [[nodiscard]] Result detect(std::string_view text, const DetectOptions& options = {}) const;
-  // Runs the job's next window, if it has one. A window runs alone, so no other text can move its int8
-  // scales.
+  // Runs the job's next window, if it has one.
   bool step(Job& job) const;
+  // A window runs alone, so no other text can move its int8 scales.
+  [[nodiscard]] Outputs run(std::size_t member, std::span<const std::int32_t> ids) const;
 
   [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
   // "cpu" or "cuda".

@@ -133,11 +133,11 @@ class Connection : public Peer, public std::enable_shared_from_this<Connection> 
     if (request.method == "OPTIONS") co_return api::answer_preflight(request, route);
     api::admit(request, route, site_.service);
     if (route.method == "GET") {
-      site_.service.metrics.set_load(site_.peers.size(), site_.budget.requests, site_.budget.bytes);
+      site_.service.metrics.set_load(site_.peers.size(), site_.waiting_requests,
+                                     site_.budget.small_bytes + site_.budget.large_bytes);
       co_return route.plan(request, site_.service).respond({}, {});
     }
     co_await read_body(current);
-    current.lease.join_queue();
     co_return co_await compute(route, std::move(request));
   }
 
@@ -168,22 +168,27 @@ class Connection : public Peer, public std::enable_shared_from_this<Connection> 
     deadline = Clock::time_point::max();
     api::Response response;
     asio::steady_timer done(socket.get_executor(), Clock::time_point::max());
-    const auto task =
-        site_.scheduler->submit([&route, &service = site_.service,
-                                 request = std::move(request)] { return route.plan(request, service); },
-                                [&, executor = socket.get_executor()](api::Response answer) {
-                                  asio::post(executor, [&, answer = std::move(answer)]() mutable {
-                                    response = std::move(answer);
-                                    done.cancel();
-                                  });
-                                });
+    const std::size_t bytes = request.body.size();
+    const auto task = site_.scheduler->submit(
+        bytes,
+        [&route, &service = site_.service, request = std::move(request)] {
+          return route.plan(request, service);
+        },
+        [&, executor = socket.get_executor()](api::Response answer) {
+          asio::post(executor, [&, answer = std::move(answer)]() mutable {
+            response = std::move(answer);
+            done.cancel();
+          });
+        });
     // A peek fails once the client has left, and succeeds if it has sent its next request.
     socket.async_receive(asio::buffer(peeked_), asio::socket_base::message_peek,
                          [self = shared_from_this(), task](error_code error, std::size_t) {
                            if (error && error != asio::error::operation_aborted)
                              self->site_.scheduler->abandon(task);
                          });
+    ++site_.waiting_requests;
     co_await done.async_wait(asio::as_tuple);
+    --site_.waiting_requests;
     socket.cancel();
     co_return response;
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
-#include <chrono>
 #include <set>
 
 #include "server/api/service.hpp"
@@ -10,11 +9,7 @@
 
 namespace barb::http {
 
-using Clock = std::chrono::steady_clock;
-
-inline Clock::time_point after(double seconds) {
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
-}
+inline Clock::time_point after(double seconds) { return Clock::now() + duration_of(seconds); }
 
 // A connection as the listener sees it. One sweep enforces every deadline, which costs less than a timer
 // each.
@@ -29,6 +24,7 @@ struct Site {
   api::Service& service;
   Budget budget;
   std::set<Peer*> peers;
+  std::size_t waiting_requests = 0;
   bool draining = false;
   Scheduler* scheduler = nullptr;
 };

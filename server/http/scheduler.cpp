@@ -1,28 +1,41 @@
 #include "server/http/scheduler.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <stdexcept>
 #include <utility>
 
 namespace barb::http {
+namespace {
 
-struct Scheduler::Task {
-  std::function<api::Plan()> make_plan;
+// Even an empty text costs about as much as this many bytes more of a long one.
+constexpr std::size_t overhead_bytes = 64;
+
+}  // namespace
+
+struct Scheduler::Ticket {
+  Task task;
+  Lane& lane;
   std::function<void(api::Response)> finish;
-  std::atomic<bool> abandoned = false;
-  api::Plan plan;
-  std::optional<Job> job;
-  std::vector<Result> results;
-  std::size_t room = 0;  // held in a lane, for the text that is open or next
+  Clock::time_point arrived = Clock::now();
+  Queue::iterator place;
 
-  [[nodiscard]] bool all_read() const { return results.size() == plan.texts.size(); }
-  [[nodiscard]] const std::string& text() const { return plan.texts[results.size()]; }
+  // A request is parsed at once, so that a bad one is refused quickly. Then the one with the least left to
+  // read goes first, but is overtaken only by those that come within half of the lane's patience.
+  [[nodiscard]] Clock::time_point due() const {
+    if (!task.planned()) return Clock::time_point::min();
+    const double size = static_cast<double>(task.bytes_left()) / static_cast<double>(lane.most_bytes);
+    return arrived + duration_of(size * lane.patience / 2);
+  }
 };
 
-Scheduler::Scheduler(std::size_t threads, api::Metrics& metrics) : metrics_(metrics) {
-  lanes_[0] = {.from_bytes = std::size_t{64} << 10U, .room = max_text_bytes * ((threads + 1) / 2)};
-  lanes_[1] = {.from_bytes = std::size_t{4} << 10U, .room = max_text_bytes / 4 * threads};
+Scheduler::Scheduler(std::size_t threads, double queue_seconds, api::Metrics& metrics)
+    : threads_(threads), metrics_(metrics) {
+  const auto add_lane = [&](std::size_t most_bytes, double share, double patience, std::size_t sure_places) {
+    const double most_work = patience * share * static_cast<double>(threads);
+    lanes_.push_back({most_bytes, share, patience, most_work, sure_places, {Backlog(most_work)}});
+  };
+  add_lane(std::size_t{8} << 10U, 0.5, queue_seconds, 16);
+  add_lane(std::size_t{128} << 10U, 0.25, 10 * queue_seconds, 4);
+  add_lane(api::max_request_bytes, 0.25, 40 * queue_seconds, 1);
   for (std::size_t index = 0; index < threads; ++index) workers_.emplace_back([this] { work(); });
 }
 
@@ -32,104 +45,83 @@ Scheduler::~Scheduler() {
   wake_.notify_all();
 }
 
-std::weak_ptr<Scheduler::Task> Scheduler::submit(std::function<api::Plan()> plan,
-                                                 std::function<void(api::Response)> finish) {
-  auto task = std::make_shared<Task>(std::move(plan), std::move(finish));
-  {
-    const std::scoped_lock lock(mutex_);
-    ready_.push_back(task);
+std::weak_ptr<Scheduler::Ticket> Scheduler::submit(std::size_t bytes, std::function<api::Plan()> plan,
+                                                   std::function<void(api::Response)> finish) {
+  Lane& lane = *std::find_if(lanes_.begin(), lanes_.end() - 1,
+                             [&](const Lane& each) { return bytes <= each.most_bytes; });
+  Lock lock(mutex_);
+  const double excess = lane.load.backlog.seconds() - lane.most_work;
+  if (excess > 0 && lane.queue.size() >= lane.sure_places) {
+    lock.unlock();
+    throw api::server_busy(excess / static_cast<double>(threads_));
   }
+  const auto ticket = std::make_shared<Ticket>(Task(std::move(plan), bytes + overhead_bytes, lane.load), lane,
+                                               std::move(finish));
+  ticket->place = lane.queue.emplace(ticket->due(), ticket);
+  lock.unlock();
   wake_.notify_one();
-  return task;
+  return ticket;
 }
 
-void Scheduler::abandon(const std::weak_ptr<Task>& task) {
-  const auto alive = task.lock();
+void Scheduler::abandon(const std::weak_ptr<Ticket>& ticket) {
+  auto alive = ticket.lock();
   if (!alive) return;
-  const std::scoped_lock lock(mutex_);
-  alive->abandoned = true;
-  for (Lane& lane : lanes_) {
-    if (std::erase(lane.parked, alive) > 0) ready_.push_back(alive);
-  }
-  wake_.notify_one();
+  Lock lock(mutex_);
+  if (alive->task.finished()) return;
+  alive->task.end_with({.status = client_left});
+  requeue_or_finish(std::move(alive), lock);
+  wake_.notify_one();  // a text may have waited for its room
 }
 
 void Scheduler::work() {
-  std::unique_lock lock(mutex_);
-  while (true) {
-    wake_.wait(lock, [&] { return stopping_ || !ready_.empty(); });
-    if (stopping_) return;
-    TaskPointer task = std::move(ready_.front());
-    ready_.pop_front();
+  Lock lock(mutex_);
+  while (!stopping_) {
+    TicketPointer ticket = choose();
+    if (!ticket) {
+      wake_.wait(lock);
+      continue;
+    }
+    Lane& lane = ticket->lane;
+    least_used_ = lane.used = std::max(lane.used, least_used_);
+    auto step = ticket->task.claim();
+    if (choose()) wake_.notify_one();
+
     lock.unlock();
-    std::optional<api::Response> response;
-    try {
-      response = take_turn(*task);
-    } catch (const std::exception&) {
-      response = api::current_error_response();
-    }
-    if (response) {
-      task->job.reset();
-      task->finish(std::move(*response));
-    }
+    const auto start = Clock::now();
+    ticket->task.perform(step, metrics_);
+    const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
     lock.lock();
-    if (!task->job) release_room(*task);
-    if (!response) requeue(std::move(task));
+
+    lane.used += seconds / lane.share;
+    ticket->task.settle(step, seconds);
+    requeue_or_finish(std::move(ticket), lock);
   }
 }
 
-std::optional<api::Response> Scheduler::take_turn(Task& task) {
-  if (task.abandoned) return api::Response{.status = client_left};
-  if (task.make_plan) task.plan = std::exchange(task.make_plan, {})();
-  if (!task.all_read()) {
-    if (task.room == 0 && lane_for(task.text().size()) != nullptr) return std::nullopt;
-    try {
-      if (!task.job) task.job.emplace(task.plan.detector->pipeline(), task.text(), task.plan.options);
-      task.plan.detector->step(*task.job);
-    } catch (const Error& error) {
-      // The texts were checked, so the fault is the model's and not the client's.
-      api::log_event("model_failed", {{"error", error.what()}});
-      throw std::runtime_error(error.what());
-    }
-    if (task.job->next()) return std::nullopt;
-    const Result& result = task.results.emplace_back(task.job->result());
-    metrics_.count_text(result.toxic(), result.supported);
-    task.job.reset();
+// The first request with a step to take, in the lane that has had least of its share.
+Scheduler::TicketPointer Scheduler::choose() const {
+  TicketPointer chosen;
+  for (const Lane& lane : lanes_) {
+    if (chosen && chosen->lane.used <= std::max(lane.used, least_used_)) continue;
+    const auto first =
+        std::ranges::find_if(lane.queue, [](const auto& entry) { return entry.second->task.has_step(); });
+    if (first != lane.queue.end()) chosen = first->second;
   }
-  if (!task.all_read()) return std::nullopt;
-  return task.plan.respond(task.plan.texts, task.results);
+  return chosen;
 }
 
-Scheduler::Lane* Scheduler::lane_for(std::size_t bytes) {
-  auto* lane = std::ranges::find_if(lanes_, [&](const Lane& each) { return bytes >= each.from_bytes; });
-  return lane == lanes_.end() ? nullptr : lane;
-}
-
-void Scheduler::requeue(TaskPointer task) {
-  Lane* lane = task->job || task->abandoned ? nullptr : lane_for(task->text().size());
-  if (lane == nullptr) {
-    ready_.push_back(std::move(task));
+void Scheduler::requeue_or_finish(TicketPointer ticket, Lock& lock) {
+  Queue& queue = ticket->lane.queue;
+  queue.erase(ticket->place);
+  if (!ticket->task.finished()) {
+    ticket->place = queue.emplace(ticket->due(), ticket);
     return;
   }
-  lane->parked.push_back(std::move(task));
-  open_parked(*lane);
-}
-
-void Scheduler::release_room(Task& task) {
-  Lane* lane = lane_for(task.room);
-  if (lane == nullptr) return;
-  lane->room += std::exchange(task.room, 0);
-  open_parked(*lane);
-}
-
-void Scheduler::open_parked(Lane& lane) {
-  while (!lane.parked.empty() && lane.parked.front()->text().size() <= lane.room) {
-    Task& task = *ready_.emplace_back(std::move(lane.parked.front()));
-    lane.parked.pop_front();
-    task.room = task.text().size();
-    lane.room -= task.room;
-    wake_.notify_one();
-  }
+  auto response = ticket->task.retire();
+  lock.unlock();
+  ticket->finish(std::move(response));
+  ticket.reset();
+  lock.lock();
 }
 
 }  // namespace barb::http

@@ -131,9 +131,9 @@ void serve(const ServeSettings& settings, const std::function<void(const std::st
   tune_process();
   api::Service service(settings);
   // In this order, the workers stop before the connections that they answer, and those before the site.
-  Site site{service, {settings.queue_mib << 20U, settings.queue_requests}};
+  Site site{service, {settings.queue_mib << 20U}};
   asio::io_context context(1);
-  Scheduler scheduler(settings.threads, service.metrics);
+  Scheduler scheduler(settings.threads, settings.queue_seconds, service.metrics);
   site.scheduler = &scheduler;
   Listener listener(context, site);
 

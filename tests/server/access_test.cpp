@@ -51,7 +51,7 @@ TEST_CASE("keys are needed once there are any, and each has its own rate", "[acc
   const ScratchFolder folder;
   const Server server(
       {"--api-key-file", folder.write("keys", "# forum\r\nthree\r\n"), "--rate-limit", "0.001"},
-      {"BARB_SERVE_API_KEY=one,two"});
+      {"BARB_SERVE_API_KEY=one,two,a+b="});
   CHECK(server.post("/v1/detect", body).status == 401);
   CHECK(server.post("/v1/detect?key=four", body).status == 401);
   CHECK(server.get("/metrics").status == 401);
@@ -61,6 +61,7 @@ TEST_CASE("keys are needed once there are any, and each has its own rate", "[acc
                   "Content-Type: multipart/mixed; boundary=b\r\n")
             .status == 401);
 
+  CHECK(server.post("/v1/detect?key=a+b=", body).status == 200);
   CHECK(server.post("/v1/detect?key=one", body).status == 200);
   auto limited = server.post("/v1/detect?key=one", body);
   CHECK(limited.json()["error"]["status"] == "RESOURCE_EXHAUSTED");

@@ -69,18 +69,17 @@ TEST_CASE_METHOD(Server, "errors are the hosted service's", "[perspective]") {
   }
 }
 
-TEST_CASE_METHOD(Server, "foreign text is never scored as clean, and never hides an insult",
-                 "[perspective]") {
+TEST_CASE_METHOD(Server, "foreign text is refused, and never scored", "[perspective]") {
   auto detail = analyze(*this, R"({"comment": {"text": "bonjour"}, "languages": ["en"]})")
                     .json()["error"]["details"][0];
   CHECK(detail["languageNotSupportedByAttributeError"]["attribute"] == "TOXICITY");
   const auto dropped = analyze(*this, R"({"languages": ["fr"], "dropUnsupportedAttributes": true})");
   CHECK(dropped.status == 200);
   CHECK_FALSE(dropped.json().contains("attributeScores"));
-  CHECK(analyze(*this, R"({"comment": {"text": "bonjour idiot"}})").json().contains("attributeScores"));
+  CHECK(analyze(*this, R"({"comment": {"text": "bonjour idiot"}})").status == 400);
   CHECK_THAT(get("/metrics").body,
              ContainsSubstring("barb_language_refusals_total{language=\"declared\"} 1\n") &&
-                 ContainsSubstring("barb_language_refusals_total{language=\"evident\"} 1\n"));
+                 ContainsSubstring("barb_language_refusals_total{language=\"evident\"} 2\n"));
 }
 
 TEST_CASE("suggested scores are kept in a file that the operator names", "[perspective]") {
@@ -96,6 +95,25 @@ TEST_CASE("suggested scores are kept in a file that the operator names", "[persp
         json::parse(
             R"({"format_version": 1, "text": "🙄 twit\n", "label": 1, "threat": 0, "spans": [2, 3, 4, 5]})"));
   CHECK(std::filesystem::status(file).permissions() == static_cast<std::filesystem::perms>(0600));
+}
+
+TEST_CASE("a suggestion that contradicts itself is kept as its TOXICITY has it", "[perspective]") {
+  const ScratchFolder folder;
+  const auto file = folder.path() / "suggestions.jsonl";
+  const std::string request = R"({"comment": {"text": "you twit"}, "attributeScores": {
+    "TOXICITY": {"summaryScore": {"value": 0}}, "INSULT": {"spanScores": [{"begin": 4, "score": {"value": 1}}]}}})";
+  CHECK(Server({"--suggestions", file}).post("/v1alpha1/comments:suggestscore", request).status == 200);
+  CHECK(json::parse(barb::read_file(file)) ==
+        json{{"format_version", 1}, {"text", "you twit"}, {"label", 0}});
+}
+
+TEST_CASE("a suggestion that cannot be kept is an error, and the log says why", "[perspective]") {
+  if (!std::filesystem::exists("/dev/full")) SKIP("there is no /dev/full");
+  Server server({"--suggestions", "/dev/full"});
+  const std::string request =
+      R"({"comment": {"text": "twit"}, "attributeScores": {"TOXICITY": {"summaryScore": {"value": 1}}}})";
+  CHECK(server.post("/v1alpha1/comments:suggestscore", request).status == 500);
+  CHECK_THAT(server.stop().err, ContainsSubstring("No space left") && !ContainsSubstring("twit"));
 }
 
 TEST_CASE_METHOD(Server, "discovery points back at the server as it was reached", "[perspective]") {

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <csignal>
-#include <list>
+#include <optional>
 
 #include "tests/server/support/server.hpp"
 #include "tests/server/support/toy_bundle.hpp"
@@ -69,6 +69,8 @@ TEST_CASE("a bad request is named, and the next is served", "[serve]") {
   CHECK(server.post("/v1/detect", std::string(9U << 20U, ' ')).status == 413);
   CHECK(server.get("/healthz", "X: " + std::string(20'000, 'x') + "\r\n").status == 431);
   CHECK(server.raw("hello there\r\n\r\n").status == 400);
+  CHECK_THAT(server.post("/v1/detect", "\x1f\x8b", "Content-Encoding: gzip\r\n").message(),
+             ContainsSubstring("send it uncompressed"));
   CHECK(server.get("/%zz").status == 400);
   CHECK(server.get("/v1/detect").headers["Allow"] == "POST, OPTIONS");
   client.send(request_text("POST", "/nowhere", insult) + request_text("GET", "/healthz"));
@@ -114,20 +116,19 @@ TEST_CASE("headers, bodies and idle connections have deadlines", "[serve]") {
 }
 
 TEST_CASE("long texts delay no short one, and stop when their clients leave", "[serve]") {
-  const Server server({"--model", default_model, "--threads", "1", "--queue-requests", "4"});
-  std::list<Client> clients;
-  for (int count = 0; count < 2; ++count)
-    clients.emplace_back(server.port).send(request_text("POST", "/v1/detect", long_texts(4)));
-  server.await_metric("barb_waiting_requests 2");
+  const Server server({"--model", default_model, "--threads", "1", "--queue-seconds", "0.1"});
+  std::optional<Client> patient(server.port);
+  patient->send(request_text("POST", "/v1/detect", long_texts(8)));
+  server.await_metric("barb_waiting_requests 1");
 
   auto refused = server.post("/v1/detect", long_texts(1));
   CHECK(refused.status == 429);
-  CHECK(refused.headers["Retry-After"] == "1");
+  CHECK(std::stoi(refused.headers["Retry-After"]) > 1);
   CHECK(server.post("/v1/detect", insult).status == 200);
-  CHECK_FALSE(std::ranges::any_of(clients, &Client::has_reply));
+  CHECK_FALSE(patient->has_reply());
 
-  clients.clear();
-  server.await_metric(R"(barb_requests_total{route="/v1/detect",status="499"} 2)");
+  patient.reset();
+  server.await_metric(R"(barb_requests_total{route="/v1/detect",status="499"} 1)");
   server.await_metric("barb_waiting_bytes 0");
 }
 
@@ -138,6 +139,32 @@ TEST_CASE("bodies that are still arriving count against the queue", "[serve]") {
   server.await_metric("barb_waiting_bytes 7000000");
   CHECK(server.post("/v1/detect", long_texts(3)).status == 429);
   CHECK(server.post("/v1/detect", insult).status == 200);
+}
+
+TEST_CASE("a large response that nobody reads keeps no short request out", "[serve]") {
+  const Server server({"--queue-mib", "12", "--body-timeout", "600"});
+  std::string insults;
+  while (insults.size() < 700'000) insults += "idiot, ";
+  Client stalled(server.port);
+  stalled.send(request_text("POST", "/v1/detect", json{{"texts", {insults, insults}}}.dump()));
+  REQUIRE(std::stoul(stalled.receive(false).headers["Content-Length"]) > 12U << 20U);
+  CHECK(server.post("/v1/detect", insult).status == 200);
+}
+
+TEST_CASE("texts that threads share get the results that they get alone", "[serve]") {
+  const Server server({"--model", default_model, "--threads", "4"});
+  Strings texts = {"", "Thank you."};
+  for (int count = 0; count < 3; ++count) {
+    auto& text = texts.emplace_back();
+    for (int line = 0; line < 150; ++line)
+      text +=
+          std::to_string(line) + (line % (20 + count) == 0 ? ". You are an idiot. " : ". It is a fine day. ");
+  }
+  Strings scan = {"scan", "--format", "jsonl"};
+  scan.insert(scan.end(), texts.begin(), texts.end());
+  json alone;
+  for (const auto& line : run_barb(scan).lines()) alone.push_back(json::parse(line));
+  CHECK(server.post("/v1/detect", json{{"texts", texts}}.dump()).json()["results"] == alone);
 }
 
 TEST_CASE("SIGTERM lets a request finish, and the log holds no text or key", "[serve]") {
