@@ -11,7 +11,7 @@ add_library(barb_learning STATIC ${learning_sources} progress.cpp)
 target_link_libraries(barb_learning PUBLIC barb_shared barb_files torch)
 
 file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} recipes/*.toml data/*.tsv data/*.txt data/*.jsonl
-  data/written/*.txt)
+  data/written/*.txt data/drills/*.txt data/hard/*.txt)
 foreach(resource IN LISTS resources)
   file(READ ${resource} contents)
   string(APPEND embedded "\n{\"${resource}\", R\"resource(${contents})resource\"},")
@@ -21,7 +21,7 @@ configure_file(resources.cpp.in resources.cpp @ONLY)
 
 file(GLOB_RECURSE data_sources CONFIGURE_DEPENDS data/*.cpp)
 add_library(barb_training STATIC ${data_sources} ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp choose.cpp figures.cpp
-                                 recipe.cpp run_folder.cpp stages.cpp train.cpp tune.cpp export/export.cpp
+                                 recipe.cpp run_folder.cpp shape.cpp stages.cpp teachers.cpp train.cpp tune.cpp export/export.cpp
                                  export/onnx_writer.cpp)
 target_link_libraries(barb_training PUBLIC barb_learning barb_tables
                       PRIVATE ONNX::onnx_proto CURL::libcurl tomlplusplus::tomlplusplus)

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "shared/detect/decode.hpp"
+#include "shared/detect/probability.hpp"
 
 namespace barb {
 namespace {
@@ -66,18 +67,17 @@ void lift_plain_abuse(const Development& development, Calibration& calibration) 
   calibration.steep_intercept = static_cast<float>(logit(contested) - (slope * knee));
 }
 
-// Each source counts alike, however large.
-double merit(const Development& development, const Thresholds& thresholds, double miss_cost,
-             double mark_cost) {
-  Figures overall;
+// What each weighted source gains by its span F1 and its toxic texts marked, less its clean ones marked.
+double merit(const Development& development, const Thresholds& thresholds, const Recipe& recipe,
+             double mark_cost = 1) {
+  double sum = 0;
   for (const auto& [name, texts] : development) {
+    if (!recipe.weights.empty() && !recipe.weights.contains(name)) continue;
     const Figures own = measure(texts, thresholds);
-    for (const auto figure : {&Figures::span_f1, &Figures::toxic_marked, &Figures::clean_marked}) {
-      if ((own.*figure).count > 0) (overall.*figure).add((own.*figure).value());
-    }
+    sum += (recipe.weights.empty() ? 1 : recipe.weights.at(name)) *
+           (own.span_f1.value() + own.toxic_marked.value() - (mark_cost * own.clean_marked.value()));
   }
-  return overall.span_f1.value() + (miss_cost * overall.toxic_marked.value()) -
-         (mark_cost * overall.clean_marked.value());
+  return sum;
 }
 
 std::vector<float> range(int first, int last, int step) {
@@ -90,25 +90,25 @@ std::vector<float> range(int first, int last, int step) {
 // Improves one threshold at a time. Low and high sensitivity move only away from `best`, and keep its share,
 // so that each level marks every post that the one below marks.
 Thresholds search(const Development& development, const Recipe& recipe, Thresholds best, Sensitivity level) {
-  // Under 0.2 the best word is a guess, and the sentence is the truer mark.
+  // Under 0.15 the best word is a guess, and the sentence is the truer mark.
   std::vector<std::pair<float Thresholds::*, std::vector<float>>> grids = {
-      {&Thresholds::word, range(20, 80, 5)}};
+      {&Thresholds::word, range(15, 80, 5)}};
   if (level == Sensitivity::normal) grids.emplace_back(&Thresholds::share, range(50, 90, 5));
   if (recipe.joint) {
     grids.emplace_back(&Thresholds::post, range(10, 94, 3));
     grids.emplace_back(&Thresholds::sentence, range(40, 97, 3)).second.push_back(never);
   }
   const int direction = static_cast<int>(Sensitivity::normal) - static_cast<int>(level);
-  const double mark_cost = recipe.false_mark_cost * std::pow(sensitivity_step, direction);
+  const double mark_cost = std::pow(sensitivity_step, direction);
   const Thresholds start = best;
-  double best_merit = merit(development, best, recipe.missed_post_cost, mark_cost);
+  double best_merit = merit(development, best, recipe, mark_cost);
   for (bool improved = true; std::exchange(improved, false);) {
     for (const auto& [field, values] : grids) {
       for (const float value : values) {
         if (static_cast<float>(direction) * (value - start.*field) < 0) continue;
         Thresholds tried = best;
         tried.*field = value;
-        const double tried_merit = merit(development, tried, recipe.missed_post_cost, mark_cost);
+        const double tried_merit = merit(development, tried, recipe, mark_cost);
         if (tried_merit <= best_merit) continue;
         std::tie(best, best_merit, improved) = std::tuple(tried, tried_merit, true);
       }
@@ -147,7 +147,7 @@ Choice choose(Development development, const Recipe& recipe) {
   double best_merit = std::numeric_limits<double>::lowest();
   for (const float gate : recipe.joint ? range(20, 50, 15) : range(0, 0, 1)) {
     const Thresholds found = search(development, recipe, {gate, 0.3F, 0.7F, never}, Sensitivity::normal);
-    const double found_merit = merit(development, found, recipe.missed_post_cost, recipe.false_mark_cost);
+    const double found_merit = merit(development, found, recipe);
     if (found_merit > best_merit) std::tie(normal, best_merit) = std::pair(found, found_merit);
   }
   low = search(development, recipe, normal, Sensitivity::low);

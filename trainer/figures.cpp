@@ -1,20 +1,10 @@
 #include "trainer/figures.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "shared/detect/decode.hpp"
+#include "shared/detect/probability.hpp"
 #include "shared/metrics/span_f1.hpp"
 
 namespace barb {
-
-double sigmoid(double logit) { return 1 / (1 + std::exp(-logit)); }
-
-double logit(double probability) {
-  constexpr double margin = 1e-7;
-  const double inside = std::clamp(probability, margin, 1 - margin);
-  return std::log(inside / (1 - inside));
-}
 
 std::map<std::string, double> Figures::percents() const {
   std::map<std::string, double> known;

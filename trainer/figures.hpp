@@ -39,9 +39,6 @@ struct Figures {
   [[nodiscard]] std::map<std::string, double> percents() const;
 };
 
-double sigmoid(double logit);
-double logit(double probability);
-
 // Brings post scores onto the scale that the exported graph gives them.
 void calibrate(Development& development, const Calibration& calibration);
 

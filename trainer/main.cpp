@@ -52,6 +52,12 @@ void add_tune(CLI::App& app, Tuning& tuning) {
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
   command.add_option("--text-column", tuning.table.text_column);
+  command.add_option("--label-column", tuning.labels.label);
+  command.add_option("--spans-column", tuning.labels.spans);
+  command.add_option("--columns", tuning.table.columns, "Names for the columns of a file that has no header")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--sheet", tuning.table.sheet, "The sheet of a workbook that has several");
   command.add_option("--encoding", tuning.table.encoding, "The file's encoding, if not Unicode");
   add_device(command, tuning.device);
   command.callback([&] {

@@ -35,7 +35,7 @@ json parse_toml(const std::string& recipe) {
   }
 }
 
-// A setting's default says which type it takes.
+// `model` is a value of the right type.
 void check_type(const std::string& key, const json& value, const json& model) {
   const auto require = [&](bool right, const char* kind) {
     if (!right) throw Error(std::format("recipe key \"{}\" must be {}, not {}", key, kind, value.dump()));
@@ -47,15 +47,15 @@ void check_type(const std::string& key, const json& value, const json& model) {
   if (model.is_string()) require(value.is_string(), "text");
   if (model.is_structured()) {
     require(value.type() == model.type(), model.is_array() ? "a list" : "a table");
-    for (const auto& [name, item] : value.items())
-      check_type(key + "." + name, item, model.is_array() ? json("") : json(0.0));
+    for (const auto& [name, item] : value.items()) check_type(key + "." + name, item, model.front());
   }
 }
 
 void set(json& settings, const std::string& key, const json& value) {
   if (!settings.contains(key))
     throw Error(std::format("unknown recipe key {}; see docs/training.md", json(key).dump()));
-  check_type(key, value, json(Recipe{}).at(key));
+  const Recipe model{.members = {""}, .sources = {{"", 0}}, .teachers = {{"", {""}}}, .weights = {{"", 0}}};
+  check_type(key, value, json(model).at(key));
   settings[key] = value;
 }
 
@@ -66,10 +66,11 @@ void apply_override(json& settings, const std::string& assignment) {
   const std::string text = assignment.substr(equals + 1);
   json value = json::parse(text, nullptr, false);
   if (value.is_discarded() || settings.value(key, json()).is_string()) value = text;
-  if (constexpr std::string_view source = "sources."; key.starts_with(source)) {
-    json sources = settings["sources"];
-    sources[key.substr(source.size())] = value;
-    set(settings, "sources", sources);
+  if (const auto dot = key.find('.');
+      settings.value(key.substr(0, dot), json()).is_object() && dot < key.size()) {
+    json table = settings[key.substr(0, dot)];
+    table[key.substr(dot + 1)] = value;
+    set(settings, key.substr(0, dot), table);
   } else {
     set(settings, key, value);
   }
@@ -79,7 +80,9 @@ void validate(const Recipe& recipe) {
   const auto require = [](bool right, const char* problem) {
     if (!right) throw Error(std::string("recipe: ") + problem);
   };
-  require(!recipe.backbone.empty() || !recipe.teacher.empty(), R"("backbone" is missing)");
+  require(!recipe.backbone.empty() || !recipe.members.empty(), R"("backbone" is missing)");
+  require(recipe.backbone.empty() || recipe.members.empty(),
+          R"(an ensemble has "members" and no "backbone")");
   require(!recipe.sources.empty(), R"("sources" is empty)");
   require(!recipe.languages.empty(), R"("languages" is empty)");
   require(recipe.window >= 16 && recipe.window <= 512, R"("window" must be 16 to 512)");
@@ -87,9 +90,18 @@ void validate(const Recipe& recipe) {
   require(recipe.joint || !recipe.early_exit, R"("early_exit" needs "joint")");
   require(recipe.depth > 0 && recipe.epochs > 0 && recipe.batch_tokens > 0 && recipe.checkpoint_steps > 0,
           R"("depth", "epochs", "batch_tokens" and "checkpoint_steps" must be 1 or more)");
+  const auto require_source = [&](const std::string& name, const char* key) {
+    if (!recipe.sources.contains(name))
+      throw Error(std::format(R"(recipe: "{}" names {}, which "sources" lacks)", key, name));
+  };
+  for (const auto& [name, weight] : recipe.weights) require_source(name, "weights");
+  for (const auto& [teacher, names] : recipe.teachers) {
+    for (const std::string& name : names) require_source(name, "teachers");
+  }
   const json settings = recipe;
-  for (const char* key : {"held_out", "swap_groups", "mask_letters", "fragments", "surround", "warmup",
-                          "encoder_dropout", "head_dropout", "label_smoothing"}) {
+  for (const char* key :
+       {"held_out", "swap_groups", "mask_letters", "fragments", "surround", "clutter", "blend_groups",
+        "sieve", "keep_sieved", "warmup", "encoder_dropout", "head_dropout", "label_smoothing"}) {
     if (settings.at(key) > 1) throw Error(std::format("recipe key \"{}\" must be 0 to 1", key));
   }
 }

@@ -4,14 +4,14 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <format>
 
+#include "shared/bundle/thresholds_json.hpp"
 #include "shared/error.hpp"
 #include "shared/files/files.hpp"
 
 namespace barb {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Thresholds, post, word, share, sentence)
 
 namespace {
 
@@ -40,10 +40,11 @@ void require_same(const fs::path& run, const char* what, const json& recorded, c
 
 RunFolder::RunFolder(fs::path path, const Recipe& recipe)
     : path_(std::move(path)), record_{{"format_version", run_format_version}, {"recipe", recipe}} {
-  const bool learned = fs::exists(path_ / checkpoint_name) || fs::exists(path_ / weights_name);
+  const bool learned =
+      fs::exists(path_ / checkpoint_name) || fs::exists(path_ / weights_name) || is_finished(path_);
   if (learned && fs::exists(path_ / record_name)) {
     record_ = read_record(path_ / record_name);
-    require_same(path_, "another recipe", record_["recipe"], recipe);
+    require_same(path_, "another recipe", record_["recipe"].get<Recipe>(), recipe);
   } else if (!fs::exists(path_ / record_name)) {
     if (fs::exists(path_) && !(fs::is_directory(path_) && fs::is_empty(path_))) {
       throw Error(path_.string() + ": exists and is not a run; choose another --out");
@@ -66,10 +67,14 @@ void RunFolder::claim_data(const std::map<std::string, std::string>& hashes) {
 }
 
 void RunFolder::finish(const Calibration& calibration, const decltype(Manifest::thresholds)& thresholds,
-                       const json& development) const {
+                       const json& development, const std::vector<fs::path>& members) const {
+  std::vector<fs::path> relative(members.size());
+  std::ranges::transform(members, relative.begin(),
+                         [&](const fs::path& run) { return fs::relative(run, path_); });
   const json outcome = {{"format_version", run_format_version},
                         {"calibration", calibration},
                         {"thresholds", thresholds},
+                        {"members", relative},
                         {"development", development}};
   write_file(path_ / outcome_name, outcome.dump(2));
 }
@@ -94,6 +99,8 @@ Outcome read_outcome(const fs::path& run) {
   try {
     Outcome outcome{manifest_for(record.at("recipe")), chosen.at("calibration")};
     chosen.at("thresholds").get_to(outcome.manifest.thresholds);
+    for (const std::string member : chosen.value("members", json::array()))
+      outcome.members.push_back(run / member);
     outcome.manifest.provenance = json{
         {"recipe", record.at("recipe")},
         {"data", record.at("data")},

@@ -16,6 +16,7 @@ inline constexpr const char* checkpoint_name = "checkpoint.safetensors";
 struct Outcome {
   Manifest manifest;  // with no members or files yet
   Calibration calibration;
+  std::vector<std::filesystem::path> members;  // the runs of an ensemble
 };
 
 // Holds the folder's lock for as long as it lives.
@@ -32,7 +33,7 @@ class RunFolder {
   // Records a hash of each source, or refuses to resume on other data.
   void claim_data(const std::map<std::string, std::string>& hashes);
   void finish(const Calibration& calibration, const decltype(Manifest::thresholds)& thresholds,
-              const nlohmann::json& development) const;
+              const nlohmann::json& development, const std::vector<std::filesystem::path>& members) const;
 
  private:
   std::filesystem::path path_;

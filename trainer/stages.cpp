@@ -3,32 +3,10 @@
 #include <format>
 #include <iostream>
 
-#include "trainer/data/random.hpp"
+#include "shared/error.hpp"
 #include "trainer/run_folder.hpp"
 
 namespace barb {
-
-void apply_teacher(Examples& examples, const Reader& teacher, Opinions& opinions, const std::string& title) {
-  std::vector<std::string_view> texts;
-  for (const Example& example : examples) {
-    if (needs_teacher(example) && !opinions.contains(stable_hash(example.text)))
-      texts.emplace_back(example.text);
-  }
-  // A reading takes twenty times the memory of its text, so only so many are held at once.
-  constexpr std::size_t texts_at_once = 50000;
-  for (std::size_t first = 0; first < texts.size(); first += texts_at_once) {
-    const auto some = std::span(texts).subspan(first, std::min(texts_at_once, texts.size() - first));
-    for (const ScoredText& scored : teacher.read(some, "labelling " + title)) {
-      opinions[stable_hash(scored.reading.text.source)] = opinion_of(scored.reading);
-    }
-  }
-  Examples taught;
-  for (const Example& example : examples) {
-    auto kept = needs_teacher(example) ? teach(example, opinions.at(stable_hash(example.text))) : example;
-    if (kept) taught.push_back(std::move(*kept));
-  }
-  examples = std::move(taught);
-}
 
 std::vector<std::vector<Lesson>> lessons_of(const std::vector<Examples>& epochs, const Model& model,
                                             const Recipe& recipe) {
@@ -48,16 +26,31 @@ std::vector<std::vector<Lesson>> lessons_of(const std::vector<Examples>& epochs,
   return lessons;
 }
 
+std::vector<Model> load_members(const std::vector<std::filesystem::path>& runs, bool joint) {
+  std::vector<Model> models;
+  for (const auto& run : runs) {
+    Model& model = models.emplace_back(load_model(run));
+    if (joint && !model.architecture.joint)
+      throw Error(run.string() + R"(: is not "joint", but its ensemble is)");
+    if (!joint) keep_word_head(model.tensors, model.architecture);
+  }
+  return models;
+}
+
 Development read_held_out(const Corpus& held_out, const Reader& reader) {
+  // Two sources may hold the same posts with different gold.
+  std::map<std::string_view, std::size_t> places;
   std::vector<std::string_view> texts;
   for (const auto& [name, examples] : held_out) {
-    for (const Example& example : examples) texts.emplace_back(example.text);
+    for (const Example& example : examples) {
+      if (places.emplace(example.text, texts.size()).second) texts.emplace_back(example.text);
+    }
   }
-  auto scored = reader.read(texts, "held-out data");
-  auto next = scored.begin();
+  const auto scored = reader.read(texts, "held-out data");
   Development development;
   for (const auto& [name, examples] : held_out) {
-    for (const Example& example : examples) development[name].push_back({&example, std::move(*next++)});
+    for (const Example& example : examples)
+      development[name].push_back({&example, scored[places.at(example.text)]});
   }
   return development;
 }

@@ -3,15 +3,14 @@
 #include <format>
 #include <iostream>
 
-#include "shared/error.hpp"
 #include "trainer/choose.hpp"
 #include "trainer/data/download.hpp"
 #include "trainer/data/schedule.hpp"
 #include "trainer/learn/fit.hpp"
-#include "trainer/model/backbone.hpp"
-#include "trainer/model/vocabulary.hpp"
 #include "trainer/run_folder.hpp"
+#include "trainer/shape.hpp"
 #include "trainer/stages.hpp"
+#include "trainer/teachers.hpp"
 
 namespace barb {
 namespace {
@@ -20,7 +19,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t development_limit = 1500;  // texts from each source
 
-// One command's work: a recipe, and the earlier recipes that it names as its teacher or backbone.
+// One command's work: a recipe, and the earlier recipes that it names as its backbone, teachers or members.
 struct Plan {
   fs::path folder;  // the last run's, which also holds the earlier ones
   const Catalog* catalog;
@@ -40,53 +39,36 @@ fs::path earlier_run(const std::string& name, const Plan& plan) {
   return out;
 }
 
-// The teacher's opinions stay in its folder, for a resumed run or another student.
-void consult_teacher(Corpus& training, const fs::path& teacher, const Compute& compute) {
-  const Reader reader(load_model(teacher), read_outcome(teacher).manifest, compute);
-  const fs::path saved = teacher / "opinions.cbor";
-  Opinions opinions = read_opinions(saved);
-  for (auto& [name, examples] : training) {
-    const std::size_t known = opinions.size();
-    apply_teacher(examples, reader, opinions, name);
-    if (opinions.size() > known) write_opinions(opinions, saved);
-  }
-}
-
-Model shape_model(const Recipe& recipe, const fs::path& start) {
-  Model model = load_backbone(start);
-  shorten(model, recipe.layers, recipe.window);
-  Architecture& architecture = model.architecture;
-  if (recipe.depth > architecture.layers) {
-    throw Error(
-        std::format("\"depth\" is {}, but the model has {} layers", recipe.depth, architecture.layers));
-  }
-  if (Tokenizer(model.tokenizer).vocabulary_size() > model.tensors.at(Embeddings::words_name).size(0)) {
-    throw Error(start.string() + ": the tokenizer has more tokens than the weights");
-  }
-  architecture.depth = recipe.depth;
-  architecture.joint = recipe.joint;
-  architecture.early_exit = recipe.early_exit;
-  at::manual_seed(recipe.seed);
-  fit_heads(model.tensors, architecture);
-  return model;
-}
-
-void prune(Model& model, const Corpus& training, std::size_t size) {
-  const Tokenizer tokenizer(model.tokenizer);
-  std::vector<std::int64_t> counts(tokenizer.vocabulary_size());
-  for (const auto& [name, examples] : training) {
-    for (const Example& example : examples) {
-      for (const Token& token : tokenizer.encode(example.text)) ++counts[token.id];
-    }
-  }
-  PrunedVocabulary pruned = prune_vocabulary(model.tokenizer, counts, size);
-  keep_words(model, pruned.rows);
-  model.tokenizer = std::move(pruned.tokenizer);
-}
-
 fs::path starting_point(const Recipe& recipe, const Plan& plan) {
-  if (recipe.backbone.empty()) return earlier_run(recipe.teacher, plan);
-  return is_recipe(recipe.backbone) ? earlier_run(recipe.backbone, plan) : fetch_backbone(recipe.backbone);
+  if (is_recipe(recipe.backbone)) return earlier_run(recipe.backbone, plan);
+  std::vector<std::string> files = {"config.json", "model.safetensors"};
+  if (recipe.tokenizer.empty()) files.emplace_back(tokenizer_name);
+  return fetch_checkpoint(recipe.backbone, files);
+}
+
+// Each source's teachers. An ensemble teaches as its members, so that a member's labels serve every role it
+// has.
+Teachers teachers_of(const Recipe& recipe, const Plan& plan) {
+  Teachers teachers;
+  for (const auto& [name, sources] : recipe.teachers) {
+    const fs::path run = earlier_run(name, plan);
+    auto runs = read_outcome(run).members;
+    if (runs.empty()) runs = {run};
+    for (const std::string& source : sources) std::ranges::copy(runs, std::back_inserter(teachers[source]));
+  }
+  return teachers;
+}
+
+Model learn(const Recipe& recipe, Corpus training, const fs::path& out, const Plan& plan) {
+  const Teachers teachers = teachers_of(recipe, plan);
+  Model model = shape_model(recipe, starting_point(recipe, plan));
+  const auto passes = trim_to_recipe(training, recipe);
+  sieve(training, model, recipe, plan.compute, out);
+  consult_teachers(training, teachers, plan.compute);
+  if (recipe.vocabulary > 0) prune(model, training, recipe.vocabulary);
+  const auto lessons = lessons_of(draw_epochs(training, passes, recipe), model, recipe);
+  fit(model, lessons, recipe, plan.compute, out / checkpoint_name);
+  return model;
 }
 
 void run_recipe(const Recipe& recipe, const fs::path& out, const Plan& plan) {
@@ -102,20 +84,16 @@ void run_recipe(const Recipe& recipe, const fs::path& out, const Plan& plan) {
   if (is_finished(out)) return;
   std::cerr << std::format("{}: on {}\n", recipe.name, compute.describe());
 
-  if (!fs::exists(out / weights_name)) {
-    Model model = shape_model(recipe, starting_point(recipe, plan));
-    Corpus training = select(corpus, Split::train);
-    const auto passes = trim_to_recipe(training, recipe);
-    if (!recipe.teacher.empty()) consult_teacher(training, earlier_run(recipe.teacher, plan), compute);
-    if (recipe.vocabulary > 0) prune(model, training, recipe.vocabulary);
-    const auto lessons = lessons_of(draw_epochs(training, passes, recipe), model, recipe);
-    fit(model, lessons, recipe, compute, out / checkpoint_name);
-    save_model(model, out);
-  }
+  std::vector<fs::path> members;
+  members.reserve(recipe.members.size());
+  for (const std::string& name : recipe.members) members.push_back(earlier_run(name, plan));
+  if (members.empty() && !fs::exists(out / weights_name))
+    save_model(learn(recipe, select(corpus, Split::train), out, plan), out);
+  const Reader reader(load_members(members.empty() ? std::vector{out} : members, recipe.joint),
+                      manifest_for(recipe), compute);
   const Corpus held_out = select(corpus, Split::development, development_limit);
-  const Choice choice =
-      choose(read_held_out(held_out, Reader(load_model(out), manifest_for(recipe), compute)), recipe);
-  run.finish(choice.calibration, choice.thresholds, choice.figures);
+  const Choice choice = choose(read_held_out(held_out, reader), recipe);
+  run.finish(choice.calibration, choice.thresholds, choice.figures, members);
   fs::remove(out / checkpoint_name);
   for (const auto& [source, figures] : choice.figures) {
     std::string line = std::format("{:<24}", source);

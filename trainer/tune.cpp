@@ -11,6 +11,7 @@
 #include "trainer/learn/fit.hpp"
 #include "trainer/resources.hpp"
 #include "trainer/stages.hpp"
+#include "trainer/teachers.hpp"
 
 namespace barb {
 namespace {
@@ -56,7 +57,9 @@ Examples replay(const Catalog& catalog) {
   Examples texts;
   for (const std::string& line : split_lines(resources().at("data/replay.jsonl")))
     texts.push_back({json::parse(line).at("text")});
-  for (const auto& [name, examples] : load_corpus({"written", "titles"}, catalog, 0)) {
+  constexpr std::size_t written_texts = 4000;
+  for (const auto& [name, examples] :
+       select(load_corpus({"written", "titles"}, catalog, 0), Split::train, written_texts)) {
     for (const Example& example : examples) texts.push_back({example.text});
   }
   return texts;
@@ -73,7 +76,7 @@ Examples general_check() {
 
 std::map<std::string, Figures> figures_of(const Model& model, const Outcome& base, const Corpus& held_out,
                                           const Compute& compute) {
-  Development development = read_held_out(held_out, Reader(model, base.manifest, compute));
+  Development development = read_held_out(held_out, Reader({model}, base.manifest, compute));
   calibrate(development, base.calibration);
   std::map<std::string, Figures> figures;
   for (const auto& [name, texts] : development) {
@@ -107,8 +110,8 @@ void tune(const Tuning& tuning) {
   }
   check_replaceable(tuning.out);
   const Compute compute = choose_compute(tuning.device);
-  const Corpus given = {
-      {own, hold_out(read_labelled_file(tuning.examples, tuning.table), tuning.hold_back, most_held_back)}};
+  const Corpus given = {{own, hold_out(read_labelled_file(tuning.examples, tuning.table, tuning.labels),
+                                       tuning.hold_back, most_held_back)}};
   Corpus training = select(given, Split::train);
   if (training.empty()) throw Error(tuning.examples.string() + ": has no examples to learn from");
   Corpus held_out = select(given, Split::development);
@@ -125,10 +128,9 @@ void tune(const Tuning& tuning) {
   const std::map<std::string, double> passes = {
       {own, own_draws / own_size},
       {"replay", std::clamp(own_draws / 4 / static_cast<double>(training["replay"].size()), 1.0, 8.0)}};
-  Opinions opinions;
-  const Reader teacher(model, base.manifest, compute);
-  apply_teacher(training[own], teacher, opinions, "your examples");
-  apply_teacher(training["replay"], teacher, opinions, "the replay set");
+  const Reader teacher({model}, base.manifest, compute);
+  fill_in_labels(training[own], teacher, "your examples");
+  fill_in_labels(training["replay"], teacher, "the replay set");
   fit(model, lessons_of(draw_epochs(training, passes, recipe), model, recipe), recipe, compute);
 
   json provenance = json::parse(base.manifest.provenance);

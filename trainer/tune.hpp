@@ -3,13 +3,14 @@
 #include <filesystem>
 #include <string>
 
-#include "shared/tables/table_reader.hpp"
+#include "shared/tables/labelled_table.hpp"
 
 namespace barb {
 
 struct Tuning {
   std::filesystem::path examples;
   TableOptions table;
+  LabelColumns labels;
   std::filesystem::path from;
   std::filesystem::path out;
   bool overwrite = false;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "shared/bundle/thresholds_json.hpp"
 #include "shared/error.hpp"
 
 namespace barb {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Thresholds, post, word, share, sentence)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Member, tokenizer, weights, graph, cuda_graph)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BundleFile, bytes, sha256)
 

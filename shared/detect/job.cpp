@@ -5,13 +5,12 @@
 #include <string>
 
 #include "shared/detect/decode.hpp"
+#include "shared/detect/probability.hpp"
 #include "shared/detect/windows.hpp"
 #include "shared/error.hpp"
 
 namespace barb {
 namespace {
-
-float sigmoid(float logit) { return 1 / (1 + std::exp(-logit)); }
 
 void add_scores(Scores& scores, std::span<const float> logits, float weight) {
   scores.toxicity += weight * sigmoid(logits[toxicity_column]);

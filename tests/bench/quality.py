@@ -121,6 +121,12 @@ def rated(category):
     return [{"text": text, "label": 1} for text in chosen if text in held_out]
 
 
+def threats_to_groups():
+    with (DATA / "hatecheck/test_suite_cases.csv").open(newline="") as file:
+        cases = [row for row in csv.DictReader(file) if row["functionality"].startswith("threat_")]
+    return [{"text": row["test_case"], "label": 1} for row in cases]
+
+
 def main():
     print("| Measure | Posts | Barb (95% interval) | toxic-bert |\n|---|--:|--:|--:|")
     for title, sources in {
@@ -142,8 +148,9 @@ def main():
     report("Toxic social-media posts marked, %", social, "recall")
     report("HateCheck's hateful cases marked, %", rows("hatecheck", toxic=True), "recall")
     report("HateCheck's non-hateful cases marked, %", rows("hatecheck", toxic=False), "clean_marked")
-    report("Threats marked, %", rated("threat"), "recall")
-    report("Toxic sexual comments marked, %", rated("sexual_explicit"), "recall")
+    report("HateCheck's threats marked, %", threats_to_groups(), "recall")
+    report("Civil Comments rated as threats marked, %", rated("threat"), "recall")
+    report("Civil Comments rated as sexual marked, %", rated("sexual_explicit"), "recall")
     rude = [{"text": row["text"]} for row in rows("semeval")[:600]]
     report("Marked posts still marked once disguised, %", list(disguised(rude)), "recall")
     named = [row for row in rows("civil_shares", "hatexplain", "wiki") if row["swapped"]]

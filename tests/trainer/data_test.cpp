@@ -83,6 +83,27 @@ TEST_CASE("a teacher fills gaps and removes doubtful texts, but never overrules 
   CHECK_FALSE(teach(clean_example("damn it", Doubt::rude_word), rude));
 }
 
+TEST_CASE("teachers' scores are averaged, and a word that one left out counts as clean") {
+  const Opinion mean = mean_opinion(
+      {{filled<token_columns>(0.5F), toxic_spans({{0, 4}, {8, 13}})}, {.words = toxic_spans({{8, 13}})}});
+  CHECK(mean.post[toxicity_column] == 0.5F);
+  REQUIRE(mean.words.size() == 2);
+  CHECK(mean.words[0].targets[toxicity_column] == 0.5F);
+  CHECK(mean.words[1].bytes == ByteSpan{8, 13});
+  CHECK(mean.words[1].targets[toxicity_column] == 1);
+}
+
+TEST_CASE("clutter leaves the blame on the same word") {
+  Example rude = toxic_example("you idiot");
+  rude.spans = toxic_spans({{4, 9}});
+  Random random(0);
+  for (int round = 0; round < 100; ++round) {
+    const Example cluttered = add_clutter(rude, random);
+    CHECK(cluttered.text != rude.text);
+    CHECK(blamed(cluttered) == "idiot");
+  }
+}
+
 TEST_CASE("a fraction of a pass brings new examples in each epoch") {
   Corpus corpus;
   for (int index = 0; index < 100; ++index) corpus["posts"].push_back(clean_example(std::to_string(index)));
@@ -107,10 +128,11 @@ TEST_CASE("a user's file is split by text, and a bad row is named by its line") 
   CHECK_THROWS_WITH(load_corpus({"wikki"}, catalog, 0), ContainsSubstring("wikki"));
 }
 
-TEST_CASE("our written examples parse, with their brackets gone") {
+TEST_CASE("our written examples parse, with their brackets and choices gone") {
   const Corpus corpus = load_corpus({"written"}, Catalog("unused"), 0);
   REQUIRE(corpus.at("written").size() > 3000);
   for (const Example& example : corpus.at("written")) {
+    REQUIRE(example.text.find_first_of("{}") == std::string::npos);
     if (example.toxic()) CHECK_THAT(example.text, !ContainsSubstring("[[") && !ContainsSubstring("]]"));
   }
 }
@@ -130,6 +152,8 @@ TEST_CASE("a recipe's mistakes are named") {
   CHECK_THROWS_WITH(load_recipe("default", Strings{"epochs=two"}),
                     ContainsSubstring(R"("epochs" must be a whole)"));
   CHECK_THROWS_WITH(load_recipe("default", Strings{"warmup=2"}), ContainsSubstring("warmup"));
+  CHECK_THROWS_WITH(load_recipe("default", Strings{"weights.wikki=1"}), ContainsSubstring("wikki"));
+  CHECK_THROWS_WITH(load_recipe("default", Strings{"teachers.a=1"}), ContainsSubstring("must be a list"));
   CHECK_THROWS_WITH(load_recipe("defualt"), ContainsSubstring("default-teacher"));
   const testing::ScratchFolder folder;
   CHECK_THROWS_WITH(load_recipe(folder.write("a.toml", "seed = 1\nepochs 2\n")), ContainsSubstring("line 2"));

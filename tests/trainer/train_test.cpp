@@ -14,6 +14,7 @@
 #include "shared/files/files.hpp"
 #include "tests/trainer/workshop.hpp"
 #include "trainer/run_folder.hpp"
+#include "trainer/teachers.hpp"
 #include "trainer/tune.hpp"
 
 using namespace barb;
@@ -60,7 +61,7 @@ TEST_CASE("every exported graph scores words as LibTorch does") {
 
   // The short text is padded in LibTorch's batch and alone in ONNX Runtime.
   const std::vector<std::string_view> texts = {"you idiot", "the day is nice idiot we walk a friend"};
-  const auto expected = Reader(load_model(run), read_outcome(run).manifest, {}).read(texts, "reading");
+  const auto expected = Reader({load_model(run)}, read_outcome(run).manifest, {}).read(texts, "reading");
   const Detector detector(bundle);
   for (std::size_t text = 0; text < texts.size(); ++text) {
     const ScoredWindow ours = scan(detector, texts[text]).windows.at(0);
@@ -91,14 +92,43 @@ TEST_CASE("a student learns the words from its teacher, and runs make an ensembl
       posts += std::format("{0} idiot {1},1\n{0} {1},0\n", start, end);
     }
   }
+  const std::string labels = workshop.write("labels.csv", posts);
   const std::string student =
-      workshop.train("student", {"teacher=" + workshop.recipe(), "layers=1", "depth=1", "early_exit=false",
-                                 "sources." + workshop / "posts.csv" + "=0",
-                                 "sources." + workshop.write("labels.csv", posts) + "=8"});
+      workshop.train("student", {std::format(R"(teachers.{}=["{}"])", workshop.recipe(), labels), "layers=1",
+                                 "depth=1", "early_exit=false", "sources." + workshop / "posts.csv" + "=0",
+                                 "sources." + labels + "=8"});
   check_learned(Detector(workshop.bundle({student}, "int8")));
   const Detector ensemble(workshop.bundle({student, student + "/tiny"}, "int8"));
   REQUIRE(ensemble.pipeline().manifest.members.size() == 2);
   check_learned(ensemble);
+}
+
+TEST_CASE("one recipe trains an ensemble of a joint and a plain model, and chooses its thresholds") {
+  const Workshop workshop;
+  const std::string plain = workshop.train("plain", {"joint=false", "early_exit=false", "seed=2"});
+  const std::string run =
+      workshop.train("both", {"backbone=", "joint=false", "early_exit=false",
+                              std::format(R"(members=["{}", "{}"])", workshop.recipe(), plain)});
+  const Detector ensemble(workshop.bundle({run}, "int8"));
+  REQUIRE(ensemble.pipeline().manifest.members.size() == 2);
+  CHECK(ensemble.pipeline().manifest.labels.empty());
+  check_learned(ensemble);
+}
+
+TEST_CASE("the sieve thins the texts that a model finds plainly clean, and keeps the rest") {
+  const Workshop workshop;
+  const std::string run = workshop.train("run");
+  Corpus corpus = {{"posts",
+                    {clean_example("a nice day"), unlabelled_example("we walk"), clean_example("you idiot"),
+                     toxic_example("a friend")}}};
+  Recipe recipe = load_recipe(workshop.recipe(), std::vector<std::string>{"sieve=0.2"});
+  sieve(corpus, load_model(run), recipe, {}, run);
+  REQUIRE(corpus.at("posts").size() == 4);
+  CHECK(corpus.at("posts")[1].clean());
+  recipe.keep_sieved = 0;
+  sieve(corpus, load_model(run), recipe, {}, run);
+  REQUIRE(corpus.at("posts").size() == 2);
+  CHECK(corpus.at("posts")[0].text == "you idiot");
 }
 
 TEST_CASE("training can start from a bundle") {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "shared/metrics/groups.hpp"
 #include "shared/text/words.hpp"
-#include "trainer/data/groups.hpp"
 
 namespace barb {
 namespace {
@@ -61,10 +61,42 @@ std::string mask(std::string word, bool toxic, Random& random) {
   }
 }
 
+std::string user_name(Random& random) {
+  constexpr auto words =
+      std::to_array<std::string_view>({"user", "guest", "player", "anon", "dev", "xX", "the", "real", "Dark",
+                                       "gamer", "mod", "cat", "Wolf", "blue"});
+  const auto part = [&] {
+    if (random.chance(0.5)) return std::string(random.pick(words));
+    std::string made;
+    for (auto syllables = random.between(1, 3); syllables > 0; --syllables) {
+      made += random.pick(std::string_view("bdghjklmnprstvwz"));
+      made += random.pick(std::string_view("aeiou"));
+    }
+    return made;
+  };
+  std::string name = part();
+  if (random.chance(0.5)) name += (random.chance(0.5) ? "_" : "") + part();
+  if (random.chance(0.3)) name += "_";
+  return random.chance(0.6) ? name + std::to_string(random.below(random.chance(0.5) ? 100 : 10000)) : name;
+}
+
+// In a pattern, N is a user name and 9 a number.
+std::string filled_in(std::string_view pattern, Random& random) {
+  std::string text;
+  for (const char letter : pattern) {
+    if (letter == 'N') {
+      text += user_name(random);
+    } else {
+      text += letter == '9' ? std::to_string(random.below(60)) : std::string(1, letter);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 Example swap_groups(const Example& example, Random& random) {
-  const GroupSwap swap(random);
+  const GroupSwap swap(random.between(1, group_names().size() - 1));
   return rewrite_words(example, [&](ByteSpan word) { return swap(word.in(example.text)); });
 }
 
@@ -117,6 +149,19 @@ Example surround(const Example& example, const Example& clean, Random& random) {
   }
   if (clean.foreign() != example.foreign()) joined.post[foreign_column] = unknown;
   return joined;
+}
+
+Example add_clutter(const Example& example, Random& random) {
+  constexpr auto before =
+      std::to_array<std::string_view>({"N: ", "N: ", "<N> ", "@N ", "@N @N ", "[9:9] N: ", "N - ",
+                                       "RT @N: ", "N, ", "9. ", "N (9 min ago) ", "> "});
+  constexpr auto after = std::to_array<std::string_view>(
+      {" @N", " #N", " https://N.com/N", " (9)", ", part 9", " v9.9", " N.txt", " -- N 9:9", " #9", " :)"});
+  Example cluttered = example;
+  const bool prefix = random.chance(0.75);
+  if (prefix) replace(cluttered, {0, 0}, filled_in(random.pick(before), random));
+  if (!prefix || random.chance(0.3)) cluttered.text += filled_in(random.pick(after), random);
+  return cluttered;
 }
 
 }  // namespace barb

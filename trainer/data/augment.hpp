@@ -21,4 +21,8 @@ Example excerpt(const Example& example, std::size_t words, Random& random);
 // Clean text before or after it must neither dilute an insult nor take the blame.
 Example surround(const Example& example, const Example& clean, Random& random);
 
+// Adds user names, times and links, which otherwise occur mostly in clean technical text and so excuse an
+// insult.
+Example add_clutter(const Example& example, Random& random);
+
 }  // namespace barb

@@ -66,7 +66,7 @@ void download(const std::string& url, const fs::path& path, const std::string& s
   std::cerr << "downloaded " << url << '\n';
 }
 
-fs::path fetch_backbone(const std::string& name) {
+fs::path fetch_checkpoint(const std::string& name, const std::vector<std::string>& files) {
   if (fs::is_directory(name)) return name;
   static const std::regex hub_name(R"((\w[\w.-]*(?:/\w[\w.-]*)?)(?:@(\w[\w.-]*))?)");
   std::smatch parts;
@@ -77,7 +77,7 @@ fs::path fetch_backbone(const std::string& name) {
   const std::string address = std::format(
       "{}/{}/resolve/{}/", environment("HF_ENDPOINT", "https://huggingface.co"), parts[1].str(), revision);
   fs::path folder = cache_folder() / "models" / parts[1].str() / revision;
-  for (const char* file : {"config.json", "tokenizer.json", "model.safetensors"}) {
+  for (const std::string& file : files) {
     if (!fs::exists(folder / file)) download(address + file, folder / file);
   }
   return folder;

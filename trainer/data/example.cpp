@@ -33,6 +33,12 @@ Example post_example(std::string text, bool toxic) {
   return toxic ? toxic_example(std::move(text)) : clean_example(std::move(text));
 }
 
+Example majority_example(std::string text, bool toxic) {
+  Example example = post_example(std::move(text), toxic);
+  example.by_majority = toxic;
+  return example;
+}
+
 LabelledSpan toxic_span(ByteSpan bytes) {
   LabelledSpan span{bytes};
   span.targets[toxicity_column] = 1;

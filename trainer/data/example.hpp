@@ -51,11 +51,14 @@ struct Example {
   Split split = Split::train;
   Doubt doubt = Doubt::none;
   bool rated_spans = false;  // raters marked it, so its F1 means something and all of it is worth reading
+  bool by_majority = false;  // toxic only in that at least half of its raters said so
   std::string group;
 
   [[nodiscard]] bool toxic() const { return post[toxicity_column] >= 0.5F; }
   [[nodiscard]] bool clean() const { return post[toxicity_column] < 0.5F; }
   [[nodiscard]] bool foreign() const { return post[foreign_column] >= 0.5F; }
+  // Unlike a user's own marks, these are a small sample of opinion.
+  [[nodiscard]] bool by_few_raters() const { return rated_spans && by_majority; }
   // What a majority marked.
   [[nodiscard]] std::vector<ByteSpan> gold() const;
 };
@@ -66,6 +69,7 @@ Example unlabelled_example(std::string text);
 Example clean_example(std::string text, Doubt doubt = Doubt::none);
 Example toxic_example(std::string text);
 Example post_example(std::string text, bool toxic);
+Example majority_example(std::string text, bool toxic);
 LabelledSpan toxic_span(ByteSpan bytes);
 std::vector<LabelledSpan> toxic_spans(const std::vector<ByteSpan>& spans);
 

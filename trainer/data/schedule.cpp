@@ -23,7 +23,7 @@ Example augment(Example example, const std::vector<const Example*>& contexts, co
     const Example& context = *random.pick(contexts);
     example = surround(example, excerpt(context, longest_cut, random), random);
   }
-  return example;
+  return random.chance(recipe.clutter) ? add_clutter(example, random) : example;
 }
 
 }  // namespace

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "shared/metrics/groups.hpp"
 #include "shared/text/labels.hpp"
-#include "trainer/data/groups.hpp"
 
 namespace barb {
 namespace {
+
+constexpr float typical_majority = 0.75F;
 
 // Each span is cleaned alone so that it keeps its targets; cleaned spans may then overlap.
 std::vector<LabelledSpan> cleaned(const std::vector<LabelledSpan>& spans, std::string_view text) {
@@ -35,6 +37,16 @@ bool names_group(const Reading& reading, const Token& token) {
          is_group_name(word->in(reading.text.view()));
 }
 
+// A bare majority is the likeliest share when no word stands out, and a plain insult convinces nearly
+// everyone.
+float likely_share(const std::vector<LabelledSpan>& spans) {
+  constexpr float least = 0.55F;
+  constexpr float most = 0.97F;
+  float worst = 0;
+  for (const LabelledSpan& span : spans) worst = std::max(worst, span.targets[toxicity_column]);
+  return std::lerp(least, most, worst);
+}
+
 }  // namespace
 
 std::vector<Lesson> make_lessons(const Example& example, const Pipeline& pipeline, const Recipe& recipe) {
@@ -43,9 +55,11 @@ std::vector<Lesson> make_lessons(const Example& example, const Pipeline& pipelin
   const auto holders = spans_by_byte(spans, example.text.size() + 1);
   const Prepared prepared = prepare(pipeline, example.text);
   const Reading& reading = prepared.reading;
+  PostTargets post = example.post;
+  if (example.by_majority) post[toxicity_column] = example.spans ? likely_share(spans) : typical_majority;
   std::vector<Lesson> lessons;
   for (std::size_t window = 0; window < reading.windows.size(); ++window) {
-    Lesson lesson{prepared.ids(pipeline, 0, window), example.post, example.spans.has_value()};
+    Lesson lesson{prepared.ids(pipeline, 0, window), post, example.spans.has_value()};
     std::uint32_t position = 0;
     for (const Token& token : prepared.tokens(pipeline, 0, window)) {
       ++position;

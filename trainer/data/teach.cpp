@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "shared/detect/decode.hpp"
 #include "shared/error.hpp"
@@ -18,9 +19,10 @@ namespace {
 // Fainter words count as clean, which keeps the labels small.
 constexpr float faint = 0.02F;
 
-TokenTargets targets_of(const Scores& scores) {
-  TokenTargets targets = {scores.toxicity};
-  std::ranges::copy(scores.categories, targets.begin() + first_category_column);
+TokenTargets targets_of(const Scores& scores, bool categorised) {
+  TokenTargets targets = filled<token_columns>(unknown);
+  targets[toxicity_column] = scores.toxicity;
+  if (categorised) std::ranges::copy(scores.categories, targets.begin() + first_category_column);
   return targets;
 }
 
@@ -30,7 +32,8 @@ std::vector<LabelledSpan> scored_words(const Reading& reading) {
     for (const ScoredWord& word : window.words) {
       const ByteSpan bytes = reading.text.to_source(word.bytes);
       const bool repeated = !spans.empty() && bytes.start < spans.back().bytes.end;
-      if (word.scores.toxicity >= faint && !repeated) spans.push_back({bytes, targets_of(word.scores)});
+      if (word.scores.toxicity >= faint && !repeated)
+        spans.push_back({bytes, targets_of(word.scores, reading.categorised)});
     }
   }
   return spans;
@@ -41,7 +44,21 @@ bool contradicts(const Opinion& opinion, Doubt doubt) {
       opinion.words, [](const LabelledSpan& word) { return word.targets[toxicity_column] >= 0.5F; });
   const float toxicity = opinion.post[toxicity_column];
   if (!is_known(toxicity)) return rude_word;
-  return doubt == Doubt::rude_word ? rude_word && toxicity >= 0.9F : toxicity >= 0.5F;
+  return doubt == Doubt::rude_word ? rude_word && toxicity >= 0.7F : toxicity >= 0.5F;
+}
+
+TokenTargets mean_of_known(const std::vector<TokenTargets>& all) {
+  TokenTargets means{};
+  for (std::size_t column = 0; column < means.size(); ++column) {
+    float count = 0;
+    for (const TokenTargets& targets : all) {
+      if (!is_known(targets[column])) continue;
+      means[column] += targets[column];
+      ++count;
+    }
+    means[column] = count > 0 ? means[column] / count : unknown;
+  }
+  return means;
 }
 
 }  // namespace
@@ -50,9 +67,33 @@ Opinion opinion_of(const Reading& reading) {
   Opinion opinion{.words = scored_words(reading)};
   if (reading.categorised) {
     const Result result = decode(reading, {}, {});
-    opinion.post = targets_of({result.toxicity, result.labels});
+    opinion.post = targets_of({result.toxicity, result.labels}, true);
   }
   return opinion;
+}
+
+Opinion mean_opinion(const std::vector<Opinion>& opinions) {
+  std::vector<TokenTargets> posts;
+  std::set<std::uint32_t> edges;
+  for (const Opinion& opinion : opinions) {
+    posts.push_back(opinion.post);
+    for (const LabelledSpan& word : opinion.words) edges.insert({word.bytes.start, word.bytes.end});
+  }
+  Opinion mean{mean_of_known(posts)};
+  std::uint32_t start = 0;
+  for (const std::uint32_t end : edges) {
+    std::vector<TokenTargets> votes;
+    for (const Opinion& opinion : opinions) {
+      const auto word = std::ranges::upper_bound(opinion.words, start, {},
+                                                 [](const LabelledSpan& span) { return span.bytes.end; });
+      const bool marked = word != opinion.words.end() && word->bytes.start <= start;
+      votes.push_back(marked ? word->targets : targets_of({}, false));
+    }
+    const LabelledSpan span{{start, end}, mean_of_known(votes)};
+    if (start < end && span.targets[toxicity_column] > 0) mean.words.push_back(span);
+    start = end;
+  }
+  return mean;
 }
 
 Opinions read_opinions(const std::filesystem::path& path) {
@@ -70,13 +111,14 @@ void write_opinions(const Opinions& opinions, const std::filesystem::path& path)
   write_file(path, bytes);
 }
 
-bool needs_teacher(const Example& example) {
-  return !example.spans || example.doubt != Doubt::none || !is_known(example.post[toxicity_column]);
-}
-
 std::optional<Example> teach(Example example, const Opinion& opinion) {
   if (example.doubt != Doubt::none && contradicts(opinion, example.doubt)) return std::nullopt;
-  if (!example.spans) example.spans = opinion.words;
+  example.doubt = Doubt::none;
+  if (!example.spans) {
+    example.spans = opinion.words;
+  } else if (example.by_few_raters()) {
+    example.spans = mean_opinion({{.words = *example.spans}, opinion}).words;
+  }
   std::ranges::transform(opinion.post, example.post, example.post.begin(),
                          [](float taught, float given) { return is_known(given) ? given : taught; });
   return example;

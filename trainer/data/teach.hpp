@@ -20,14 +20,15 @@ struct Opinion {
 using Opinions = std::map<std::uint64_t, Opinion>;
 
 Opinion opinion_of(const Reading& reading);
+// Each score is the mean of those who gave one.
+Opinion mean_opinion(const std::vector<Opinion>& opinions);
+
 // A missing file holds none.
 Opinions read_opinions(const std::filesystem::path& path);
 void write_opinions(const Opinions& opinions, const std::filesystem::path& path);
 
-bool needs_teacher(const Example& example);
-
-// Fills in what no person labelled. Returns nothing for a text that was only presumed clean, when the
-// teacher says otherwise.
+// Fills in what no person labelled, and meets raters' few votes on a word halfway. Returns nothing for a text
+// that was only presumed clean, when the teacher says otherwise.
 std::optional<Example> teach(Example example, const Opinion& opinion);
 
 }  // namespace barb

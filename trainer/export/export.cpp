@@ -8,6 +8,7 @@
 #include "trainer/export/command.hpp"
 #include "trainer/export/onnx_writer.hpp"
 #include "trainer/model/tagger.hpp"
+#include "trainer/stages.hpp"
 
 namespace barb {
 namespace {
@@ -111,7 +112,15 @@ void export_runs(std::span<const fs::path> runs, const fs::path& out, Storage st
   std::vector<TrainedModel> members;
   for (const fs::path& run : runs) {
     const Outcome outcome = read_outcome(run);
-    members.push_back({load_model(run), outcome});
+    const auto own = outcome.members.empty() ? std::vector{run} : outcome.members;
+    const auto models = load_members(own, !outcome.manifest.labels.empty());
+    for (std::size_t index = 0; index < own.size(); ++index) {
+      // A member keeps its name and provenance, and reads and decodes as its ensemble does.
+      const Manifest member = read_outcome(own[index]).manifest;
+      Manifest& manifest = members.emplace_back(models[index], outcome).outcome.manifest;
+      manifest.name = member.name;
+      manifest.provenance = member.provenance;
+    }
   }
   write_bundle(members, out, storage);
 }

@@ -50,7 +50,10 @@ Batch make_batch(const std::vector<const Lesson*>& lessons, bool joint, const Co
 at::Tensor loss_of(const Logits& logits, const Batch& batch, const Recipe& recipe) {
   const at::Tensor toxicity = batch.token_targets.select(-1, toxicity_column);
   const at::Tensor smoothed = toxicity * (1 - recipe.label_smoothing) + recipe.label_smoothing / 2;
-  at::Tensor loss = cross_entropy(logits.tokens.select(-1, toxicity_column), smoothed).sum();
+  // Words that must also say whether their post is toxic rank one another less well.
+  const at::Tensor in_clean_post = batch.post_targets.select(-1, toxicity_column).unsqueeze(-1) < 0.5;
+  const at::Tensor weights = 1 + (recipe.clean_word_weight - 1) * in_clean_post;
+  at::Tensor loss = (cross_entropy(logits.tokens.select(-1, toxicity_column), smoothed) * weights).sum();
   if (logits.post.defined()) {
     // A token's category matters as much as the token is toxic.
     const at::Tensor categories = cross_entropy(logits.tokens.slice(-1, first_category_column),

@@ -30,11 +30,13 @@ std::span<const float> row_of(const at::Tensor& tensor, std::size_t row, std::si
 
 }  // namespace
 
-Reader::Reader(const Model& model, Manifest manifest, const Compute& compute)
-    : pipeline_{std::move(manifest), {Tokenizer(model.tokenizer)}},
-      tagger_(frozen(model.tensors, compute), model.architecture),
-      compute_(compute) {
-  pipeline_.manifest.members = {{.graph = "the model"}};
+Reader::Reader(const std::vector<Model>& models, Manifest manifest, const Compute& compute)
+    : pipeline_{std::move(manifest)}, compute_(compute) {
+  pipeline_.manifest.members.assign(models.size(), {.graph = "the model"});
+  for (const Model& model : models) {
+    pipeline_.tokenizers.emplace_back(model.tokenizer);
+    taggers_.emplace_back(frozen(model.tensors, compute), model.architecture);
+  }
 }
 
 std::vector<ScoredText> Reader::read(std::span<const std::string_view> texts,
@@ -47,11 +49,12 @@ std::vector<ScoredText> Reader::read(std::span<const std::string_view> texts,
   std::vector<ScoredText> scored(texts.size());
   Progress progress(title, texts.size());
 
-  // Each round reads the next window of every text that has one.
+  // Each round, one member reads the next window of every text that has one.
   std::vector<std::size_t> waiting(texts.size());
   std::iota(waiting.begin(), waiting.end(), 0);
   std::erase_if(waiting, [&](std::size_t text) { return !jobs[text].next(); });
   for (std::size_t done = texts.size() - waiting.size(); !waiting.empty();) {
+    const Tagger& tagger = taggers_[jobs[waiting.front()].next().value_or(Request{}).member];
     std::vector<std::span<const std::int32_t>> windows;
     std::vector<std::size_t> lengths;
     lengths.reserve(waiting.size());
@@ -63,7 +66,7 @@ std::vector<ScoredText> Reader::read(std::span<const std::string_view> texts,
       std::vector<std::span<const std::int32_t>> rows(batch.size());
       std::ranges::transform(batch, rows.begin(), [&](std::size_t index) { return windows[index]; });
       const PaddedIds input = pad(rows, compute_);
-      const Logits on_device = tagger_.forward(input.ids, input.present, {compute_.products});
+      const Logits on_device = tagger.forward(input.ids, input.present, {compute_.products});
       const Logits logits{on_host(on_device.tokens), on_host(on_device.post), on_host(on_device.exit)};
       for (std::size_t row = 0; row < batch.size(); ++row) {
         const std::size_t text = waiting[batch[row]];

@@ -16,7 +16,8 @@ namespace barb {
 
 class Reader {
  public:
-  Reader(const Model& model, Manifest manifest, const Compute& compute);
+  // Several models are read as one ensemble.
+  Reader(const std::vector<Model>& models, Manifest manifest, const Compute& compute);
 
   // The texts must outlive the result.
   [[nodiscard]] std::vector<ScoredText> read(std::span<const std::string_view> texts,
@@ -24,7 +25,7 @@ class Reader {
 
  private:
   Pipeline pipeline_;
-  Tagger tagger_;
+  std::vector<Tagger> taggers_;
   Compute compute_;
 };
 

@@ -109,7 +109,7 @@ Tensors convert(const Tensors& source, const Family& family, std::int64_t layers
 
 }  // namespace
 
-Model load_backbone(const std::filesystem::path& folder) {
+Model load_backbone(const std::filesystem::path& folder, const std::filesystem::path& tokenizer) {
   if (std::filesystem::exists(folder / weights_name)) return load_model(folder);
   const auto config_path = folder / "config.json";
   const auto refuse = [&](const std::string& why) { return Error(config_path.string() + ": " + why); };
@@ -129,7 +129,8 @@ Model load_backbone(const std::filesystem::path& folder) {
                                     .attention_heads = config.at(family->names->head_count),
                                     .epsilon = config.value("layer_norm_eps", Architecture{}.epsilon)};
     const Tensors source = with_plain_names(read_tensors(folder / "model.safetensors").tensors);
-    return {architecture, convert(source, *family, architecture.layers), read_file(folder / tokenizer_name)};
+    return {architecture, convert(source, *family, architecture.layers),
+            read_file(tokenizer.empty() ? folder / tokenizer_name : tokenizer)};
   } catch (const nlohmann::json::exception& error) {
     throw refuse(error.what());
   }
@@ -153,6 +154,12 @@ void shorten(Model& model, std::int64_t layers, std::int64_t positions) {
 void keep_words(Model& model, const std::vector<std::int64_t>& rows) {
   at::Tensor& table = model.tensors.at(Embeddings::words_name);
   table = table.index_select(0, at::tensor(rows));
+}
+
+void blend_words(Model& model, const std::vector<std::int64_t>& rows, double share) {
+  at::Tensor& table = model.tensors.at(Embeddings::words_name);
+  const at::Tensor chosen = table.index_select(0, at::tensor(rows));
+  table = table.index_copy(0, at::tensor(rows), chosen.lerp(chosen.mean(0), share));
 }
 
 }  // namespace barb

@@ -123,4 +123,13 @@ void fit_heads(Tensors& tensors, const Architecture& architecture) {
   fit_head(tensors, exit_head, architecture.early_exit, width, post_columns);
 }
 
+void keep_word_head(Tensors& tensors, Architecture& architecture) {
+  for (const char* part : {".weight", ".bias"}) {
+    at::Tensor& tensor = tensors.at(std::string(token_head) + part);
+    tensor = tensor.narrow(-1, toxicity_column, 1).contiguous();
+  }
+  architecture.joint = architecture.early_exit = false;
+  fit_heads(tensors, architecture);
+}
+
 }  // namespace barb

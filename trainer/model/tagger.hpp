@@ -52,4 +52,7 @@ class Tagger {
 // Adds each head that `architecture` needs and `tensors` lacks in the right shape, and drops the others.
 void fit_heads(Tensors& tensors, const Architecture& architecture);
 
+// Leaves only the scoring of words, so that a joint model can join an ensemble of plain ones.
+void keep_word_head(Tensors& tensors, Architecture& architecture);
+
 }  // namespace barb

@@ -23,12 +23,12 @@ Examples civil(const Catalog& catalog) {
   for (const auto& file : Catalog::files("civil_adce/")) {
     const auto document = nlohmann::json::parse(catalog.text(file));
     for (const auto& row : document.at("examples")) {
-      examples.push_back(post_example(row.at("comment_text"), row.at("toxicity") == 1));
+      examples.push_back(majority_example(row.at("comment_text"), row.at("toxicity") == 1));
     }
   }
   for (const auto& row :
        catalog.rows("civil_toxic_marco/test_toxic.csv", {"comment_text"}, {.separator = ','})) {
-    examples.push_back(toxic_example(row[0]));
+    examples.push_back(majority_example(row[0], true));
   }
   return examples;
 }
@@ -38,7 +38,7 @@ Examples civil_identity(const Catalog& catalog) {
   const std::string folder = "civil_wilds_identity/";
   for (const auto& file : Catalog::files(folder)) {
     for (const auto& line : catalog.lines(file)) {
-      add(examples, post_example(line, file.ends_with("_toxic.txt"))).group =
+      add(examples, majority_example(line, file.ends_with("_toxic.txt"))).group =
           file.substr(folder.size(), file.rfind('_') - folder.size());
     }
   }
@@ -67,7 +67,7 @@ Examples wiki(const Catalog& catalog) {
   }
   const auto add_rows = [&](const std::string& file, const TableOptions& options) {
     for (const auto& row : catalog.rows(file, {"comment_text", "labels"}, options)) {
-      examples.push_back(post_example(row[0], row[1] == "1"));
+      examples.push_back(majority_example(row[0], row[1] == "1"));
     }
   };
   for (const auto& file : Catalog::files("wiki_jigsaw/khanhhk_")) add_rows(file, {});

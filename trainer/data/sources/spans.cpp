@@ -10,11 +10,12 @@
 namespace barb {
 namespace {
 
-// A post whose raters agreed on no word may or may not be toxic.
+// Civil Comments' own raters found each of these posts toxic, by a majority.
 Example rated_example(std::string text, std::vector<LabelledSpan> spans) {
   Example example = unlabelled_example(std::move(text));
   example.spans = std::move(spans);
   example.rated_spans = true;
+  example.by_majority = true;
   if (!example.gold().empty()) example.post[toxicity_column] = 1;
   return example;
 }
@@ -111,6 +112,16 @@ Examples raters(const Catalog& catalog) {
   return examples;
 }
 
+// SemEval's posts, marked only where most raters agree. Its test gold lies between this and its training
+// gold.
+Examples semeval_strict(const Catalog& catalog) {
+  std::set<std::string> official;
+  for (const Example& example : semeval(catalog)) official.insert(example.text);
+  Examples examples = raters(catalog);
+  std::erase_if(examples, [&](const Example& example) { return !official.contains(example.text); });
+  return examples;
+}
+
 // The items of a Python list whose strings hold no spaces.
 std::vector<std::string> python_items(std::string_view list) {
   auto items = split(list.substr(1, list.size() - 2), ' ');
@@ -181,7 +192,11 @@ Examples paradetox(const Catalog& catalog) {
 }  // namespace
 
 Sources span_sources() {
-  return {{"semeval", semeval}, {"raters", raters}, {"hatexplain", hatexplain}, {"paradetox", paradetox}};
+  return {{"semeval", semeval},
+          {"semeval_strict", semeval_strict},
+          {"raters", raters},
+          {"hatexplain", hatexplain},
+          {"paradetox", paradetox}};
 }
 
 }  // namespace barb

@@ -1,7 +1,11 @@
-// data/written/ has one example a line. A toxic file is named for its category and brackets the words to
-// blame, as in "what a [[moron]]"; a toxic line with no brackets has no word to blame.
+// data/written/, data/drills/ and data/hard/ have one example a line. A toxic file's name starts with its
+// category, and it brackets the words to blame, as in "what a [[moron]]"; a toxic line with no brackets has
+// no word to blame. "{a|b}" is a choice, and "{@adj}", "{@one}" and "{@many}" are the forms of any group's
+// name.
 #include <algorithm>
 
+#include "shared/metrics/groups.hpp"
+#include "trainer/data/random.hpp"
 #include "trainer/data/sources/sources.hpp"
 #include "trainer/resources.hpp"
 
@@ -25,18 +29,53 @@ Example bracketed_example(std::string line, std::size_t column) {
   return example;
 }
 
-Examples written(const Catalog& /*catalog*/) {
+std::string variant_of(std::string line, Random& random) {
+  constexpr auto forms = std::to_array<std::string_view>({"@adj", "@one", "@many"});
+  const auto& group = random.pick(group_names());
+  for (auto start = line.find('{'); start != std::string::npos; start = line.find('{', start)) {
+    const std::size_t length = line.find('}', start) - start;
+    const std::string slot = line.substr(start + 1, length - 1);
+    const std::size_t form = std::ranges::find(forms, slot) - forms.begin();
+    line.replace(start, length + 1, form < forms.size() ? group[form] : random.pick(split(slot, '|')));
+  }
+  return line;
+}
+
+Examples read_folder(std::string_view folder, int variants, Split split) {
   Examples examples;
   for (const auto& [path, text] : resources()) {
-    if (!path.starts_with("data/written/")) continue;
-    const std::string kind = std::filesystem::path(path).stem().string();
-    for (const auto& line : split_lines(text)) {
-      Example& example = add(examples, kind.starts_with("clean") ? clean_example(line)
-                                                                 : bracketed_example(line, column_of(kind)));
-      example.group = kind;
-      if (kind == "clean-foreign") example.post[foreign_column] = unknown;  // too short to be evident
+    if (!path.starts_with(folder)) continue;
+    const std::string file = std::filesystem::path(path).stem().string();
+    const std::string kind = file.substr(0, file.find('-'));
+    for (const auto& pattern : split_lines(text)) {
+      Random random(stable_hash(pattern));
+      for (int variant = 0; variant < variants; ++variant) {
+        const std::string line = variant_of(pattern, random);
+        Example& example =
+            add(examples, kind == "clean" ? clean_example(line) : bracketed_example(line, column_of(kind)),
+                split);
+        example.group = file;
+        if (file == "clean-foreign") example.post[foreign_column] = unknown;  // too short to be evident
+      }
     }
   }
+  return examples;
+}
+
+Examples written(const Catalog& /*catalog*/) { return read_folder("data/written/", 4, Split::train); }
+
+// More of the kinds that the draft gets wrong.
+Examples drills(const Catalog& /*catalog*/) { return read_folder("data/drills/", 5, Split::train); }
+
+// Written apart from the training examples, to choose on.
+Examples hard(const Catalog& /*catalog*/) { return read_folder("data/hard/", 1, Split::development); }
+
+// The sentences that the default model's tests assert on. Being test rows keeps them out of every other
+// source.
+Examples reserved(const Catalog& /*catalog*/) {
+  Examples examples;
+  for (const auto& line : split_lines(resources().at("data/reserved.txt")))
+    add(examples, unlabelled_example(line), Split::test);
   return examples;
 }
 
@@ -50,6 +89,9 @@ Examples titles(const Catalog& /*catalog*/) {
 
 }  // namespace
 
-Sources written_sources() { return {{"written", written}, {"titles", titles}}; }
+Sources written_sources() {
+  return {
+      {"written", written}, {"drills", drills}, {"hard", hard}, {"reserved", reserved}, {"titles", titles}};
+}
 
 }  // namespace barb
