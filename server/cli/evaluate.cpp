@@ -45,12 +45,10 @@ class ExampleReader {
     };
     // Posts take each shift in turn, so that every pair of groups is met.
     const GroupSwap swap(1 + count_++ % (group_names().size() - 1));
-    Example example{.group = std::string(trim(cell(group_))),
-                    .swapped = swapped_ ? cell(swapped_) : swap.rewrite(row->text),
-                    .progress = table_.progress()};
-    if (is_blank(example.swapped) || example.swapped == row->text) example.swapped.clear();
-    example.row = std::move(*row);
-    return example;
+    std::string group(trim(cell(group_)));
+    std::string swapped = swapped_ ? cell(swapped_) : swap.rewrite(row->text);
+    if (is_blank(swapped) || swapped == row->text) swapped.clear();
+    return Example{std::move(*row), std::move(group), std::move(swapped), table_.progress()};
   }
 
  private:

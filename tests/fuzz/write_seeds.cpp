@@ -28,8 +28,8 @@ int main(int argc, char** argv) {
         "\2{\"text\": \"a\", \"n\": [1]}\n{}\n", "\3[{\"text\": \"a\"}, {\"b\": null}]", "\4one\ntwo\n",
         "\1text\tphrases\tstart\tend\nyou clown\tclown; you\t\t\né\t\t0\t1.0\n\n",
         "\1text\tspans\tlabel\nyou clown\t[(4, 9, 'x')]\t['toxic']\nabc\t[0, 1, 2]\t0.5\n",
-        "\3"
-        R"([{"data": {"text": "ab"}, "annotations": [{"result": [{"value": {"start": 0, "end": 2}}]}]}])",
+        "\3"s +
+            R"([{"data": {"text": "ab"}, "annotations": [{"result": [{"value": {"start": 0, "end": 2}}]}]}])",
         "\6\xFF\xFEt\0,\0u\0\n\0"s,
         "\5" + read_file(BARB_SOURCE_DIR "/tests/shared/tables/fixtures/inline.xlsx")}},
       {"text", texts},
