@@ -49,5 +49,5 @@ bench_server() {
   use_reference
   use_environment reference fastapi
   "$BARB_PYTHON" tests/bench/fetch_peers.py "$deps/peers"
-  PYTHONPATH=tests/server/live "$BARB_PYTHON" tests/bench/server/bench.py "$BARB_DATA" "$deps/peers"
+  PYTHONPATH=$PWD/tests/server/live:$PWD/tests/bench "$BARB_PYTHON" tests/bench/server/bench.py "$BARB_DATA" "$deps/peers"
 }

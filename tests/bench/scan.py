@@ -14,8 +14,8 @@ from statistics import median
 
 import pandas
 import torch
+import toxic_bert
 from barb import Detector
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 THREADS = int(os.environ.get("BARB_THREADS", "1"))
 COMMENTS = 400
@@ -41,11 +41,7 @@ def seconds(work, *arguments):
 
 
 def load_peer():
-    torch.set_num_threads(THREADS)
-    tokenizer = AutoTokenizer.from_pretrained("unitary/toxic-bert")
-    model = AutoModelForSequenceClassification.from_pretrained(
-        "unitary/toxic-bert", dtype=torch.float32
-    ).eval()
+    tokenizer, model = toxic_bert.load(THREADS)
 
     @torch.inference_mode()
     def score(texts):
