@@ -2,10 +2,10 @@
 
 import json
 import platform
-import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tarfile
 import tempfile
 from pathlib import Path
@@ -15,28 +15,47 @@ BUILD = ROOT / "build"
 PREFIX = ROOT / ".deps/native"
 VERSION = json.loads((ROOT / "package.json").read_text())["version"]
 PACKAGES = [json.loads(record.read_text()) for record in PREFIX.glob("conda-meta/*.json")]
+MACOS = platform.system() == "Darwin"
 HEADER_ONLY = {"cli11", "libboost-headers", "tomlplusplus"}
 
 
+def run(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
 def copy_licences(names: set[str], folder: Path) -> None:
-    """Each named conda package's own licence files."""
+    """Each named conda package's own licence files, and the credits of the model's data."""
+    (folder / "licenses").mkdir(exist_ok=True)
+    shutil.copy(ROOT / "docs/model-card.md", folder / "licenses")
     for package in PACKAGES:
-        if package["name"] in names:
-            target = folder / "licenses" / package["name"]
-            texts = Path(package["extracted_package_dir"], "info/licenses")
-            if texts.is_dir():
-                shutil.copytree(texts, target, dirs_exist_ok=True)
-            target.mkdir(parents=True, exist_ok=True)
-            (target / "PACKAGE").write_text(f"{package['name']} {package['version']}: {package['license']}\n")
+        if package["name"] not in names:
+            continue
+        source = Path(package["extracted_package_dir"])
+        if not source.is_dir():
+            sys.exit(f"{source}, which holds a licence, is gone; delete .deps/native to fetch it again")
+        target = folder / "licenses" / package["name"]
+        target.mkdir(exist_ok=True)
+        if (source / "info/licenses").is_dir():
+            shutil.copytree(source / "info/licenses", target, dirs_exist_ok=True)
+        for file in package["files"]:
+            if file.startswith("share/licenses/"):
+                shutil.copy(PREFIX / file, target)
+        if package["name"] == "onnxruntime-cpp":
+            shutil.copy(Path(sysconfig.get_path("platlib"), "onnxruntime/ThirdPartyNotices.txt"), target)
+        (target / "PACKAGE").write_text(f"{package['name']} {package['version']}: {package['license']}\n")
 
 
-def needed_libraries(program: Path) -> set[Path]:
-    """What `program` loads from the environment. The C library stays the system's."""
-    listing = subprocess.run(["ldd", program], check=True, capture_output=True, text=True).stdout
-    found = [Path(path) for path in re.findall(r"=> (/.*) \(0x", listing)]
-    libraries = {
-        PREFIX / "lib" / path.name for path in found if path.resolve().is_relative_to(PREFIX.resolve())
-    }
+def needed_libraries(binaries: list[Path]) -> set[Path]:
+    """What they load from the environment. The C library stays the system's."""
+    libraries: set[Path] = set()
+    unread = list(binaries)
+    while unread:
+        binary = unread.pop()
+        names = run("otool", "-L", binary) if MACOS else run("patchelf", "--print-needed", binary)
+        paths = {PREFIX / "lib" / name.removeprefix("@rpath/") for name in names.split()}
+        found = {path for path in paths if path.parent == PREFIX / "lib" and path.is_file()} - libraries
+        libraries |= found
+        unread += found
     if any(library.name.startswith("libmkl") for library in libraries):
         # MKL opens the kernels for the processor at hand by name.
         libraries |= {
@@ -45,14 +64,23 @@ def needed_libraries(program: Path) -> set[Path]:
     return libraries
 
 
+def make_relocatable(binary: Path) -> None:
+    if MACOS:
+        run("install_name_tool", "-add_rpath", "@loader_path/../lib", binary)
+        run("codesign", "--force", "--sign", "-", binary)
+    else:
+        run("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", binary)
+
+
 def write_native(name: str, data: dict[str, Path], out: Path) -> None:
     with tempfile.TemporaryDirectory(dir=BUILD) as scratch:
-        folder = Path(scratch, f"{name}-{VERSION}-linux-{platform.machine()}")
-        (folder / "bin").mkdir(parents=True)
-        (folder / "lib").mkdir()
-        program = shutil.copy(BUILD / "bin" / name, folder / "bin")
-        subprocess.run(["patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program], check=True)
-        libraries = needed_libraries(BUILD / "bin" / name)
+        folder = Path(scratch, f"{name}-{VERSION}-{'macos' if MACOS else 'linux'}-{platform.machine()}")
+        binaries = [f"bin/{name}", "lib/barb-parquet.so"]
+        for binary in binaries:
+            (folder / binary).parent.mkdir(parents=True)
+            shutil.copy(BUILD / binary, folder / binary)
+            make_relocatable(folder / binary)
+        libraries = needed_libraries([BUILD / binary for binary in binaries])
         for library in libraries:
             shutil.copy(library, folder / "lib")
         for target, source in data.items():
@@ -60,8 +88,10 @@ def write_native(name: str, data: dict[str, Path], out: Path) -> None:
         files = {f"lib/{library.resolve().name}" for library in libraries}
         owners = {package["name"] for package in PACKAGES if files.intersection(package["files"])}
         copy_licences(owners | HEADER_ONLY, folder)
-        for notice in ("LICENSE", "THIRD_PARTY_NOTICES.md"):
-            shutil.copy(ROOT / notice, folder)
+        # Error messages point to the manual.
+        shutil.copytree(ROOT / "docs", folder / "docs")
+        for page in ("LICENSE", "README.md", "THIRD_PARTY_NOTICES.md"):
+            shutil.copy(ROOT / page, folder)
         packed = Path(f"{folder}.tar.gz")
         with tarfile.open(packed, "w:gz", compresslevel=4) as archive:
             archive.add(folder, folder.name, filter=without_owner)

@@ -3,15 +3,12 @@
 packages=build/packages
 
 archive() {
+  use_environment native # for the licence of ONNX Runtime, in every part
   use_environment python
+  # Of ONNX Runtime's builds, only the wheel has the notices of its own components.
+  "$deps/python/bin/python" -m pip install --quiet --root-user-action ignore 'onnxruntime>=1.24'
   mkdir -p "$packages"
   PATH=$deps/python/bin:$PATH python tools/archives.py "$1" "${2:-$packages}"
-}
-
-need_linux() {
-  [[ $(uname) == Linux ]] && return
-  echo "The native archives can be made only on Linux."
-  exit "$skipped_status"
 }
 
 # Leaves one wheel in build/python/dist, and installs it into .deps/python.
@@ -30,14 +27,12 @@ build_wheel() {
 }
 
 package_barb() {
-  need_linux
   build_native demo barb
   build_web
   archive barb
 }
 
 package_trainer() {
-  need_linux
   build_native release barb-train
   archive trainer
 }

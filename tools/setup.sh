@@ -48,7 +48,7 @@ use_environment() {
 use_node() {
   use_environment wasm
   cmp -s package-lock.json node_modules/.installed && return
-  npm install --no-save --ignore-scripts --no-audit --no-fund
+  npm install --include=dev --no-save --ignore-scripts --no-audit --no-fund
   cp package-lock.json node_modules/.installed
 }
 

@@ -51,6 +51,13 @@ verify_firefox() {
   PATH=$deps/firefox/bin:$PATH node tests/extension/firefox.ts
 }
 
+verify_teaching() {
+  build_native release barb-train
+  build_web
+  use_chromium
+  node tests/extension/tuned-bundle.ts
+}
+
 verify_web_ext() {
   build_web
   npx --yes web-ext@10.9.0 lint --warnings-as-errors --no-config-discovery --source-dir build/extension/firefox

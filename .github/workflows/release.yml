@@ -8,19 +8,29 @@ permissions:
   contents: read
 
 jobs:
-  linux:
-    runs-on: ubuntu-24.04
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-24.04, parts: barb npm trainer web wheel }
+          - { os: macos-26, parts: barb trainer wheel }
+    runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - run: ./run package
+      - if: runner.os == 'macOS'
+        run: brew install micromamba
+      - run: ./run package ${{ matrix.parts }}
+      - name: The archive finds an insult
+        run: |
+          tar -xzf build/packages/barb-[0-9]*.tar.gz -C "$RUNNER_TEMP"
+          "$RUNNER_TEMP"/barb-*/bin/barb scan "You are an idiot." | grep -F "[idiot]"
       - uses: actions/upload-artifact@v4
-        with: { name: linux, path: build/packages/* }
+        with: { name: "${{ matrix.os }}", path: build/packages/* }
 
-  wheel:
-    strategy:
-      matrix:
-        os: [macos-15, windows-2025]
-    runs-on: ${{ matrix.os }}
+  # The programs need POSIX, so Windows runs the Linux archives under WSL2.
+  windows:
+    runs-on: windows-2025
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -28,12 +38,13 @@ jobs:
       - run: python -m pip wheel --no-deps --wheel-dir wheels .
       - run: python -m pip install pytest wheels/*.whl && python -m pytest tests/python -k golden
         shell: bash
+        env: { PYTHONUTF8: "1" }
       - uses: actions/upload-artifact@v4
-        with: { name: "${{ matrix.os }}", path: wheels/* }
+        with: { name: windows, path: wheels/* }
 
   draft:
     if: github.ref_type == 'tag'
-    needs: [linux, wheel]
+    needs: [package, windows]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -1,4 +1,4 @@
-// The npm tarball in real applications, built in empty folders outside the checkout.
+// The npm tarball in real applications, and the static site, in empty folders outside the checkout.
 import { execFileSync, spawn } from "node:child_process";
 import { cpSync, globSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { test as base, expect } from "@playwright/test";
 
-const [tarball] = globSync(join(import.meta.dirname, "../../build/packages/barb-spans-*.tgz"));
+const packed = (pattern) => globSync(join(import.meta.dirname, "../../build/packages", pattern))[0];
 
 const test = base.extend({
   launchOptions: [{ executablePath: process.env.BARB_CHROMIUM }, { scope: "worker" }],
@@ -24,7 +24,7 @@ const test = base.extend({
       run,
       install(name) {
         cpSync(join(import.meta.dirname, name), cwd, { recursive: true });
-        run("npm", "install", "--silent", tarball);
+        run("npm", "install", "--silent", packed("barb-spans-*.tgz"));
       },
       /** Resolves to the address that the server prints. */
       start(program, ...args) {
@@ -47,10 +47,13 @@ test.setTimeout(600_000);
 
 async function expectLibraryAndWidget(page, address) {
   const patiently = { timeout: 60_000 };
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
   await page.goto(address);
   await expect(page.locator("output")).toHaveText("idiot", patiently);
   await page.locator("textarea").fill("You are an idiot.");
   await expect(page.locator("barb-warning")).toBeVisible(patiently);
+  expect(errors).toEqual([]);
 }
 
 test("Vite, in development and built", async ({ app, page }) => {
@@ -68,4 +71,16 @@ test("Next.js in production, on the client and on the server", async ({ app, pag
   await expectLibraryAndWidget(page, address);
   const answer = await request.post(`${address}/api`, { data: "You are an idiot." });
   expect((await answer.json()).spans).toMatchObject([{ text: "idiot" }]);
+});
+
+test("the static site scans a file with only a file server behind it", async ({ app, page }) => {
+  app.run("python3", "-m", "zipfile", "--extract", packed("barb-demo-*.zip"), "site");
+  const address = await app.start("python3", "-u", "-m", "http.server", "--bind", "127.0.0.1", "0");
+  await page.goto(`${address}/site/`);
+  const buffer = Buffer.from("id,text\n1,Good morning.\n2,You are an imbecile.\n");
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name: "a.csv", mimeType: "text/csv", buffer });
+  await expect(page.locator("mark", { hasText: "imbecile" })).toBeVisible({ timeout: 60_000 });
 });

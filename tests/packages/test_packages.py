@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 GOLDEN = json.loads((ROOT / "tests/golden.json").read_text())
 TEXTS = [case["text"] for case in GOLDEN]
 GIT_URL = f"git+{ROOT.as_uri()}"
+RUNTIME_NOTICES = "licenses/onnxruntime-cpp/ThirdPartyNotices.txt"
 
 NODE_SCRIPT = """
 import { createDetector } from "barb-spans";
@@ -49,9 +51,9 @@ def offline(folder, *command):
 
 
 def install(folder, *command):
-    """With none of the tools that ./run has set up."""
+    """With none of the tools that ./run has set up, though with its downloads."""
     path = os.pathsep.join(entry for entry in os.get_exec_path() if not Path(entry).is_relative_to(ROOT))
-    plain = {key: value for key, value in os.environ.items() if not key.startswith(("CMAKE", "CXX", "MAMBA"))}
+    plain = {key: value for key, value in os.environ.items() if not key.startswith(("CMAKE", "CXX"))}
     run(folder, *command, env=plain | {"PATH": f"{path}{os.pathsep}{ROOT}/.deps/wasm/bin"})
 
 
@@ -85,10 +87,17 @@ def assert_agree(results, reference):
 
 
 def assert_self_contained(top, program):
-    assert str(ROOT) not in run(top, "ldd", program)
+    for binary in (program, "lib/barb-parquet.so"):
+        listing = run(top, "ldd", binary)
+        assert str(ROOT) not in listing
+        assert "not found" not in listing
     assert (top / "THIRD_PARTY_NOTICES.md").is_file()
     assert (top / "share/barb/model/barb.json").is_file()
-    assert list(top.glob("licenses/openssl/LICENSE*"))
+    assert list(top.glob("licenses/libarrow/LICENSE*"))
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
 
 
 @pytest.fixture(scope="module")
@@ -111,15 +120,30 @@ def test_archive(archive, native):
     ]
 
 
-def test_trainer_archive(tmp_path):
+def test_the_archive_reads_parquet(archive):
+    posts = ROOT / "tests/shared/tables/fixtures/posts.parquet"
+    script = f'"$0" scan --input "{posts}"; test $? = 3'  # its second row has no text
+    assert "[idiot]" in offline("/", "/bin/sh", "-c", script, archive / "bin/barb")
+
+
+def test_the_trainer_archive_runs_the_manuals_tuning(tmp_path, archive):
     top = unpack("barb-train-*.tar.gz", tmp_path)
     assert_self_contained(top, "bin/barb-train")
-    assert "export" in offline(tmp_path, top / "bin/barb-train", "--help")
+    people = ["driver", "baker", "author", "coach", "mayor", "editor", "landlord", "referee", "clerk", "chef"]
+    rows = [f"That {who} is a total snarvel.,snarvel\nThat {who} is a kind person.,\n" for who in people]
+    (tmp_path / "my-examples.csv").write_text("text,phrases\n" + "".join(rows))
+    script = f"""PATH="{top}/bin:{archive}/bin"
+        {example("training.md", "sh")}
+        barb scan --model my-model 'The pilot is a total snarvel.'"""
+    output = offline(tmp_path, "/bin/sh", "-ec", script)
+    assert re.search(r"before +after", output)
+    assert "snarvel]" in output
 
 
 def test_npm_tarball(tmp_path, native):
     assert_agree(through_npm(tmp_path, package("barb-spans-*.tgz")), native)
     assert (tmp_path / "node_modules/barb-spans/dist/THIRD_PARTY_NOTICES.md").is_file()
+    assert (tmp_path / "node_modules/barb-spans/dist" / RUNTIME_NOTICES).is_file()
     (tmp_path / "typed.ts").write_text("""
         import { createDetector } from "barb-spans";
         import { watch } from "barb-spans/widget";
@@ -141,6 +165,8 @@ def test_a_dask_cluster_gives_what_one_process_gives(tmp_path):
     through_pip(tmp_path, package("barb_spans-*.whl"))
     install(tmp_path, "bin/python", "-m", "pip", "install", "dask[dataframe,distributed]")
     run(tmp_path, "bin/python", Path(__file__).with_name("dask_job.py"), json.dumps(TEXTS))
+    script = example("libraries.md", "py")
+    assert run(tmp_path, "bin/python", "-c", script).splitlines() == re.findall(r"# → (.*)", script)
 
 
 @pytest.mark.parametrize(
@@ -151,6 +177,7 @@ def test_zip(name, entry):
     with zipfile.ZipFile(path) as archive:
         names = archive.namelist()
     assert entry in names
+    assert RUNTIME_NOTICES in names
     assert {"THIRD_PARTY_NOTICES.md", "barb.json", "barb.wasm"} <= {Path(name).name for name in names}
     assert path.stat().st_size < 20e6
 
