@@ -10,6 +10,7 @@ import { ServerEngine } from "../engine/server.ts";
 import type { Mode } from "../page/marks.ts";
 import { PageScan } from "../page/scan.ts";
 import { english } from "../strings.ts";
+import { FileScan } from "./files.ts";
 
 const { signal } = new AbortController();
 const field = find<HTMLTextAreaElement>("#draft");
@@ -18,11 +19,14 @@ let engine: Engine = local;
 
 const chosen = (name: string): string => find<HTMLInputElement>(`[name=${name}]:checked`).value;
 
+const detect = (texts: string[]): Promise<Result[]> =>
+  engine.detect(texts, { sensitivity: chosen("sensitivity") as Sensitivity });
+
 const detector: TextDetector = {
   async detect(texts, urgency) {
     await engine.detect([], {});
     const started = performance.now();
-    const results = await engine.detect(texts, { sensitivity: chosen("sensitivity") as Sensitivity });
+    const results = await detect(texts);
     if (urgency === "draft") find("#timing").textContent = `${Math.round(performance.now() - started)} ms`;
     return results;
   },
@@ -54,31 +58,42 @@ function showError(error: unknown): void {
 }
 
 const draft = new Draft(field, { detector, signal, onResult: showResult, onError: showError });
-const scan = new PageScan({ detector, signal, mode: chosen("mode") as Mode });
+const scan = new PageScan({ detector, signal, mode: chosen("mode") as Mode, shadowRootOf: () => null });
+const files = new FileScan(detect);
 claimField(field, () => true, signal);
 
 function rescore(): void {
   draft.rescore();
   scan.rescore();
+  void files.rescore();
 }
+
+const chooser = find<HTMLSelectElement>("#engine");
+const keyField = find<HTMLInputElement>("#key");
+const localPromise = find("#promise").textContent;
 
 /** When `barb serve` is the host, its bundles can be tried too. */
 async function offerServerModels(): Promise<void> {
-  const response = await fetch("v1/models");
+  const key = keyField.value.trim();
+  const response = await fetch("v1/models", { headers: key ? { Authorization: `Bearer ${key}` } : {} });
+  find("#unlock").hidden = response.status !== 401;
+  if (key) find("#unlock span").textContent = "The server refused that key";
   if (!response.ok) return;
   const { models } = (await response.json()) as { models: ModelInfo[] };
-  const chooser = find<HTMLSelectElement>("#engine");
-  const promise = find("#promise").textContent;
   chooser.append(...models.map(({ name }) => new Option(`${name}, on the server`, name)));
-  chooser.addEventListener("change", () => {
-    engine = chooser.value ? new ServerEngine(new URL(".", location.href), { model: chooser.value }) : local;
-    find("#promise").textContent = chooser.value
-      ? `The model runs on ${location.host}, which gets what you type.`
-      : promise;
-    rescore();
-  });
   find("#engines").hidden = false;
 }
+
+keyField.addEventListener("change", () => offerServerModels().catch(showError));
+
+chooser.addEventListener("change", () => {
+  const options = { model: chooser.value, key: keyField.value.trim(), patient: true };
+  engine = chooser.value ? new ServerEngine(new URL(".", location.href), options) : local;
+  find("#promise").textContent = chooser.value
+    ? `The model runs on ${location.host}, which gets what you type and the files that you open.`
+    : localPromise;
+  rescore();
+});
 
 addEventListener("change", ({ target }) => {
   const { name, value } = target as HTMLInputElement;
