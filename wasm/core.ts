@@ -1,4 +1,5 @@
 // The JavaScript half of bindings.cpp. It moves bytes; every decision is made in shared/.
+import { OptionError } from "./errors.ts";
 import type { ModelInfo, Result } from "./types.ts";
 
 export interface Member {
@@ -86,7 +87,7 @@ export class Core {
   setOptions(json: string): void {
     if (json === this.#options) return;
     this.#pass(encoder.encode(json));
-    this.#check(this.#exports.set_options());
+    if (this.#exports.set_options() < 0) throw new OptionError(decoder.decode(this.#reply()));
     this.#options = json;
   }
 

@@ -6,3 +6,6 @@ export async function blaming<T>(culprit: string, work: () => T | Promise<T>): P
     throw new Error(`${culprit}: ${cause instanceof Error ? cause.message : cause}`, { cause });
   }
 }
+
+/** The caller's options were refused. The detector is none the worse for it. */
+export class OptionError extends Error {}

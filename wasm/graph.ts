@@ -8,31 +8,30 @@ import { inTurn } from "./turns.ts";
 // Failures reach the caller as errors, so the runtime need not print them too.
 const fatalOnly = 4;
 
-let runtime: Promise<Uint8Array<ArrayBuffer>> | undefined;
+let runtime: Promise<void> | undefined;
 
-/**
- * The runtime starts once in a page or worker, so the first call that succeeds decides. We download its
- * binary for it, because it never recovers from a download of its own that failed.
- */
+/** The runtime starts once in a page or worker, so the first call that succeeds decides. */
 export async function prepareRuntime(locations: Locations, threads: number): Promise<void> {
-  runtime ??= blaming("ort-wasm-simd-threaded.wasm: cannot be read", async () => {
-    const binary = await read(locations.runtime);
-    ort.env.wasm.wasmBinary = binary;
-    ort.env.wasm.wasmPaths = { mjs: locations.runtimeScript.href };
-    ort.env.wasm.numThreads = threads;
-    ort.env.logLevel = "fatal";
-    return binary;
-  });
+  runtime ??= startRuntime(locations, threads);
   await runtime.catch((error: unknown) => {
     runtime = undefined;
     throw error;
   });
 }
 
-// Once compiled, the 15 MB binary is dead weight that the runtime would keep.
-async function dropBinary(): Promise<void> {
-  const binary = await runtime;
-  if (binary?.length) structuredClone(binary.buffer, { transfer: [binary.buffer] });
+async function startRuntime(locations: Locations, threads: number): Promise<void> {
+  // We download its binary for it, because it never recovers from a download of its own that failed.
+  const binary = await blaming("ort-wasm-simd-threaded.wasm: cannot be read", () => read(locations.runtime));
+  ort.env.wasm.wasmBinary = binary;
+  ort.env.wasm.wasmPaths = { mjs: locations.runtimeScript.href };
+  ort.env.wasm.numThreads = threads;
+  ort.env.logLevel = "fatal";
+  // Only a session starts it. Asking for an empty one compiles it while the weights are on their way, and
+  // a failure to start is repeated to the real one.
+  const options = { logSeverityLevel: fatalOnly } as const;
+  await inTurn(() => ort.InferenceSession.create(new Uint8Array(), options)).catch(() => undefined);
+  // Once compiled, the 15 MB binary is dead weight that the runtime would keep.
+  structuredClone(binary.buffer, { transfer: [binary.buffer] });
 }
 
 export class Graph {
@@ -40,13 +39,16 @@ export class Graph {
   readonly #session: ort.InferenceSession;
 
   static async load({ graphName, graph, weightsName, weights }: MemberFiles): Promise<Graph> {
+    const isInt8 = new TextDecoder().decode(graph).includes("DynamicQuantizeMatMul");
     const options: ort.InferenceSession.SessionOptions = {
       externalData: [{ path: weightsName, data: weights }],
+      // The trainer writes fused operators, so looking for more only delays the start. Only weights that
+      // are not multiplied as int8 have casts to fold.
+      graphOptimizationLevel: isInt8 ? "disabled" : "basic",
       logSeverityLevel: fatalOnly,
     };
     const create = (): Promise<ort.InferenceSession> => ort.InferenceSession.create(graph, options);
     const session = await blaming(`${graphName}: cannot be loaded`, () => inTurn(create));
-    await dropBinary();
     return new Graph(graphName, session);
   }
 

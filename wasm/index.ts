@@ -19,14 +19,18 @@ export async function createDetector(options: DetectorOptions = {}): Promise<Det
   if (!Number.isInteger(threads) || threads < 1)
     throw new RangeError("threads must be a whole number from 1");
   const locations = locate(assets);
-  const core = await blaming("barb.wasm: cannot be loaded", async () =>
-    Core.load(await read(locations.core)),
-  );
-  core.setOptions(markingJson(defaults, {}));
-  const [{ manifest, members }] = await Promise.all([
-    loadBundle(core, model, locations),
-    prepareRuntime(locations, threads),
-  ]);
+  const runtime = prepareRuntime(locations, threads);
+  const loading = (async () => {
+    const core = await blaming("barb.wasm: cannot be loaded", async () =>
+      Core.load(await read(locations.core)),
+    );
+    core.setOptions(markingJson(defaults, {}));
+    return { core, ...(await loadBundle(core, model, locations)) };
+  })();
+  // Both end before either fails, so the error is always the same one and a second attempt starts afresh.
+  await Promise.allSettled([loading, runtime]);
+  const { core, manifest, members } = await loading;
+  await runtime;
 
   const graphs: Graph[] = [];
   try {

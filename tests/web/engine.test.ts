@@ -1,9 +1,11 @@
 import { expect, test } from "./fixtures.ts";
 
 // Speaks the worker's protocol, and fails in the way that a text asks for.
-const worker = `addEventListener("message", async ({ data }) => {
-  if (data.lock) await new Promise((held) => navigator.locks.request(data.lock, () => new Promise(() => held())));
-  if (data.text === "die") close();
+const worker = `const lock = crypto.randomUUID();
+const alive = new Promise((held) => navigator.locks.request(lock, () => new Promise(() => held(postMessage({ lock })))));
+addEventListener("message", async ({ data }) => {
+  await alive;
+  if (data.text === "die" || data.setup?.model === "die") close();
   else if (data.text === "trap") postMessage({ error: "unreachable" });
   else postMessage({ value: { spans: [data.text] } });
 });`;
@@ -37,3 +39,17 @@ for (const poison of ["die", "trap"]) {
     expect(starts()).toBe(3);
   });
 }
+
+test("a worker that dies while it loads the model does not leave its callers waiting", async ({
+  page,
+  open,
+  site,
+}) => {
+  await open("", null);
+  const outcome = await page.evaluate(
+    (script) =>
+      new LocalEngine(() => new Worker(script), { model: "die" }).detect(["fine"], {}).catch(String),
+    site.put("/worker.js", worker),
+  );
+  expect(outcome).toContain("The engine stopped");
+});

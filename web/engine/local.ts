@@ -1,7 +1,7 @@
 // Runs the model in a worker, and replaces a worker that fails, hangs or dies.
 import type { MarkingOptions, ModelInfo, Result } from "../../wasm/types.ts";
 import type { Engine } from "./engine.ts";
-import type { WorkerReply, WorkerRequest, WorkerSetup } from "./protocol.ts";
+import type { WorkerAlive, WorkerReply, WorkerRequest, WorkerSetup } from "./protocol.ts";
 
 const hangMs = 30_000;
 const longestBackOffMs = 60_000;
@@ -19,14 +19,12 @@ class Session {
 
   constructor(worker: Worker, setup: WorkerSetup) {
     this.#worker = worker;
-    this.#worker.onmessage = ({ data }: MessageEvent<WorkerReply>) => this.#settle?.(data);
+    this.#worker.onmessage = ({ data }: MessageEvent<WorkerReply | WorkerAlive>) => {
+      if ("lock" in data) void navigator.locks.request(data.lock, () => this.end("The engine stopped"));
+      else this.#settle?.(data);
+    };
     this.#worker.onerror = (event) => this.end(event.message || "The engine's worker.js did not load");
-    const lock = `barb-worker-${Math.random()}`;
-    this.model = this.#call<ModelInfo>({ setup, lock }).then((model) => {
-      // Where storage is blocked, so are locks.
-      navigator.locks?.request(lock, () => this.end("The engine stopped")).catch(() => undefined);
-      return model;
-    });
+    this.model = this.#call<ModelInfo>({ setup });
   }
 
   async detect(text: string, options: MarkingOptions): Promise<Result> {
@@ -45,6 +43,7 @@ class Session {
       this.#settle = (reply) => {
         this.#settle = undefined;
         if ("value" in reply) return resolve(reply.value as Value);
+        if ("refusal" in reply) return reject(new Error(reply.refusal));
         // After a trap, nothing in the worker's memory can be trusted.
         this.end(reply.error);
         reject(new Error(reply.error));
@@ -105,6 +104,7 @@ export class LocalEngine implements Engine {
         this.#failures = 0;
         return result;
       } catch (error) {
+        if (!session.ended) throw error;
         if (this.#crashes.size >= maxRememberedTexts) this.#crashes.clear();
         this.#crashes.set(text, ++crashes);
         this.#backOff(error);

@@ -7,6 +7,12 @@ export interface WorkerSetup {
   cache?: boolean;
 }
 
-export type WorkerRequest = { setup: WorkerSetup; lock: string } | { text: string; options: MarkingOptions };
+export type WorkerRequest = { setup: WorkerSetup } | { text: string; options: MarkingOptions };
 
-export type WorkerReply = { value: ModelInfo | Result } | { error: string };
+/** After an `error` the worker is not to be trusted. A `refusal` blames the request's options. */
+export type WorkerReply = { value: ModelInfo | Result } | { error: string } | { refusal: string };
+
+/** Sent unasked. The worker holds this Web Lock until it dies, which nothing else would tell the host. */
+export interface WorkerAlive {
+  lock: string;
+}
