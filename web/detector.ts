@@ -54,6 +54,12 @@ export class VerdictCache {
     return verdict;
   }
 
+  without(isStale: (text: string) => boolean): VerdictCache {
+    const kept = new VerdictCache();
+    for (const [text, verdict] of this.#verdicts) if (!isStale(text)) kept.set(text, verdict);
+    return kept;
+  }
+
   set(text: string, verdict: Verdict): void {
     if (!this.#verdicts.delete(text)) this.#size += text.length + VerdictCache.#entryOverhead;
     this.#verdicts.set(text, verdict);

@@ -7,6 +7,7 @@ export const english = {
   show: "Show",
   notToxic: "Not toxic",
   allowWord: "Always allow this word",
+  allowWords: "Always allow these words",
   toxic: "Toxic",
   insult: "Insult",
   profanity: "Profanity",

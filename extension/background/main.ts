@@ -4,7 +4,7 @@ import { HostedEngine } from "../common/hosted-engine.ts";
 import { receive, send } from "../common/messages.ts";
 import { requestRescore, siteOf, toggleSite, updateSettings } from "../common/settings.ts";
 import type { EngineStatus } from "../common/status.ts";
-import { findCorrections, loadServer, saveCorrection } from "../common/vault.ts";
+import { findCorrections, loadServer, noServer, saveCorrection } from "../common/vault.ts";
 import { OffscreenEngine } from "./offscreen-engine.ts";
 import { WorkQueue } from "./queue.ts";
 import { Router } from "./router.ts";
@@ -15,7 +15,8 @@ const queue = new WorkQueue();
 
 async function createRouter(): Promise<Router> {
   let shown: EngineStatus | undefined;
-  return new Router(local, await loadServer(), (status) => {
+  // With storage broken, the built-in model still works.
+  return new Router(local, await loadServer().catch(() => noServer), (status) => {
     if (status.using !== shown?.using || status.problem !== shown.problem) void recordEngine(status);
     shown = status;
   });
@@ -28,7 +29,7 @@ receive("background", {
     const work = async () => (await router).detect(texts, options);
     const [results, corrections] = await Promise.all([
       queue.add(urgency, texts.join("").length, work),
-      findCorrections(texts),
+      findCorrections(texts).catch(() => []),
     ]);
     return results.map((result, index) => applyCorrection(result, corrections[index]));
   },
@@ -40,13 +41,13 @@ receive("background", {
   async correct(correction, { tab }) {
     if (tab?.incognito) return;
     await saveCorrection(correction);
-    await requestRescore();
+    await requestRescore(correction.text);
   },
-  async allowWord(word, { tab }) {
+  async allowWords(words, { tab }) {
     if (tab?.incognito) return;
     await updateSettings(({ allowedWords, markedWords }) => ({
-      allowedWords: [...new Set([...allowedWords, word])],
-      markedWords: markedWords.filter((marked) => marked !== word),
+      allowedWords: [...new Set([...allowedWords, ...words])],
+      markedWords: markedWords.filter((marked) => !words.includes(marked)),
     }));
   },
 });

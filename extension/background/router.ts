@@ -7,17 +7,17 @@ import type { ServerSettings } from "../common/vault.ts";
 
 type Place = "local" | "server";
 
-const restMs = 30_000;
+const firstRestMs = 30_000;
+const longestRestMs = 300_000;
 // A batch normally takes about 20 ms, and three in a row rule out a cold start.
 const slowBatchMs = 1000;
 const slowBatchesInARow = 3;
-const slowRestMs = 300_000;
 
 export class Router implements Engine {
   readonly #engines: Record<Place, Engine | undefined>;
   readonly #order: Place[];
   readonly #onStatus: (status: EngineStatus) => void;
-  readonly #resting = new Map<Place, { until: number; problem: string }>();
+  readonly #resting = new Map<Place, { restMs: number; until: number; problem: string }>();
   #slowBatches = 0;
 
   constructor(
@@ -46,7 +46,9 @@ export class Router implements Engine {
         if (place === "local") this.#noteSpeed(Date.now() - started);
         return results;
       } catch (error) {
-        this.#resting.set(place, { until: Date.now() + restMs, problem: messageOf(error) });
+        // Each try at a server that has gone silent holds up every tab for five seconds.
+        const last = this.#resting.get(place)?.restMs;
+        this.#rest(place, last ? Math.min(2 * last, longestRestMs) : firstRestMs, messageOf(error));
       }
     }
     this.#onStatus({ using: "none", problem: this.#problem() });
@@ -59,10 +61,11 @@ export class Router implements Engine {
 
   #noteSpeed(elapsedMs: number): void {
     this.#slowBatches = elapsedMs > slowBatchMs ? this.#slowBatches + 1 : 0;
-    if (this.#slowBatches < slowBatchesInARow) return;
-    this.#resting.set("local", {
-      until: Date.now() + slowRestMs,
-      problem: chrome.i18n.getMessage("tooSlow"),
-    });
+    if (this.#slowBatches >= slowBatchesInARow)
+      this.#rest("local", longestRestMs, chrome.i18n.getMessage("tooSlow"));
+  }
+
+  #rest(place: Place, restMs: number, problem: string): void {
+    this.#resting.set(place, { restMs, until: Date.now() + restMs, problem });
   }
 }

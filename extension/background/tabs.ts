@@ -10,12 +10,11 @@ import {
   tabKey,
 } from "../common/status.ts";
 
-async function update(tabId: number, change: (status: TabStatus) => TabStatus): Promise<TabStatus> {
-  return navigator.locks.request("status", async () => {
+async function update(tabId: number, change: (status: TabStatus) => TabStatus): Promise<void> {
+  await navigator.locks.request("status", async () => {
     const status = change(await loadTabStatus(tabId));
     await chrome.storage.session.set({ [tabKey(tabId)]: status });
     await drawBadge(tabId);
-    return status;
   });
 }
 
@@ -59,21 +58,28 @@ export function forgetTab(tabId: number): Promise<void> {
   return navigator.locks.request("status", () => chrome.storage.session.remove(tabKey(tabId)));
 }
 
-/** Goes to the next or previous mark, through one frame after another, and wraps around. */
-export async function step(tabId: number, by: 1 | -1): Promise<void> {
-  const { frames, cursor } = await update(tabId, (status) => {
-    const count = countMarks(status);
-    const from = status.cursor ?? (by === 1 ? -1 : 0);
-    return count > 0 ? { ...status, cursor: (from + by + count) % count } : status;
-  });
-  let index = cursor ?? 0;
-  for (const [id, { marks }] of Object.entries(frames)) {
-    const frameId = Number(id);
-    if (index < marks) {
-      // A frame that was removed could not always say so.
-      const gone = (): Promise<void> => recordFrame(tabId, frameId, { marks: 0, unsupported: false }, false);
-      return send("frame", "visit", index, { tabId, frameId }).catch(gone);
+/** Goes to the next or previous mark that is not hidden, through one frame after another, and wraps around. */
+export function step(tabId: number, by: 1 | -1): Promise<void> {
+  return navigator.locks.request(`step:${tabId}`, async () => {
+    const status = await loadTabStatus(tabId);
+    const frames = Object.entries(status.frames).filter(([, { marks }]) => marks > 0);
+    const { cursor } = status;
+    const current = frames.findIndex(([id]) => Number(id) === cursor?.frameId);
+    const first = current < 0 && by === 1 ? 0 : current;
+    // The frame that it starts in comes round again, for the marks behind the cursor.
+    for (let turn = 0; turn <= frames.length; turn++) {
+      const frame = frames.at((first + by * turn) % frames.length);
+      if (!frame) return;
+      const [frameId, { marks }] = [Number(frame[0]), frame[1]];
+      const edge = by === 1 ? 0 : marks - 1;
+      const from = cursor && current >= 0 && turn === 0 ? cursor.index + by : edge;
+      const index = await send("frame", "visit", { index: from, by }, { tabId, frameId }).catch(async () => {
+        // A frame that was removed could not always say so.
+        await recordFrame(tabId, frameId, { marks: 0, unsupported: false }, false);
+      });
+      if (typeof index !== "number") continue;
+      await update(tabId, (latest) => ({ ...latest, cursor: { frameId, index } }));
+      return;
     }
-    index -= marks;
-  }
+  });
 }

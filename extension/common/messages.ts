@@ -12,7 +12,7 @@ interface Receivers {
     topSite(request: null): string;
     report(request: PageSummary & { newPage: boolean }): void;
     correct(request: Correction): void;
-    allowWord(request: string): void;
+    allowWords(request: string[]): void;
   };
   /** From the extension's own pages only. */
   controls: {
@@ -26,7 +26,7 @@ interface Receivers {
   };
   frame: {
     site(request: null): string;
-    visit(request: number): void;
+    visit(request: { index: number; by: 1 | -1 }): number | undefined;
     reveal(request: null): void;
     markSelection(request: null): void;
   };

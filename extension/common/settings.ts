@@ -90,21 +90,50 @@ export async function updateSettings(change: (settings: Settings) => Partial<Set
   });
 }
 
-/** Calls back now, and after each change. `rescore` says that earlier verdicts no longer hold. */
-export async function watchSettings(listener: (settings: Settings, rescore: boolean) => void): Promise<void> {
-  chrome.storage.local.onChanged.addListener(async (changes) => {
-    const marking = (stored: unknown): string =>
-      JSON.stringify(markingOptions({ ...defaults, ...(stored as Settings) }));
-    const rescore =
-      "revision" in changes || marking(changes.settings?.oldValue) !== marking(changes.settings?.newValue);
-    listener(await loadSettings(), rescore);
-  });
-  listener(await loadSettings(), false);
+/** Picks the texts whose earlier verdicts no longer hold. */
+export type Staleness = (text: string) => boolean;
+
+/** Counts the changes of the model and the corrections. */
+interface Revision {
+  count: number;
+  /** Of the one text that the last change was about. */
+  length?: number | undefined;
 }
 
-/** Tells open tabs that the model or the corrections have changed. */
-export function requestRescore(): Promise<void> {
-  return chrome.storage.local.set({ revision: crypto.randomUUID() });
+/** Calls back now, and after each change. */
+export async function watchSettings(
+  listener: (settings: Settings, isStale?: Staleness) => void,
+): Promise<void> {
+  let seen: { marking: string; count: number } | undefined;
+  const refresh = async (): Promise<void> => {
+    const [settings, { count, length }] = await Promise.all([loadSettings(), loadRevision()]);
+    const marking = JSON.stringify(markingOptions(settings));
+    const before = seen ?? { marking, count };
+    seen = { marking, count };
+    const sameMarking = marking === before.marking;
+    const oneText = sameMarking && count === before.count + 1 && length !== undefined;
+    if (sameMarking && count === before.count) listener(settings);
+    else listener(settings, (text) => !oneText || text.length === length);
+  };
+  chrome.storage.local.onChanged.addListener(refresh);
+  // A page that was kept for the Back button has heard of no change since.
+  addEventListener("pageshow", ({ persisted }) => persisted && refresh());
+  await refresh();
+}
+
+async function loadRevision(): Promise<Revision> {
+  return (await chrome.storage.local.get<{ revision?: Revision }>("revision")).revision ?? { count: 0 };
+}
+
+/**
+ * Tells open tabs that the model or the corrections have changed. Of one corrected text they learn only the
+ * length, which spares them nearly all the work and keeps the text from other sites.
+ */
+export async function requestRescore(text?: string): Promise<void> {
+  await navigator.locks.request("settings", async () => {
+    const revision: Revision = { count: (await loadRevision()).count + 1, length: text?.length };
+    await chrome.storage.local.set({ revision });
+  });
 }
 
 export function markingOptions({

@@ -9,8 +9,8 @@ export interface EngineStatus {
 
 export interface TabStatus {
   frames: Record<string, PageSummary>;
-  /** The mark last visited, counted through all frames. */
-  cursor?: number;
+  /** The mark last visited. */
+  cursor?: { frameId: number; index: number };
 }
 
 export const tabKey = (tabId: number): string => `tab:${tabId}`;

@@ -16,8 +16,10 @@ export interface StoredBundle {
 const engineStore = createStore("engine-v1", "values");
 const correctionStore = createStore("corrections-v1", "values");
 
+export const noServer: ServerSettings = { use: "never", address: "", key: "" };
+
 export async function loadServer(): Promise<ServerSettings> {
-  return (await get<ServerSettings>("server", engineStore)) ?? { use: "never", address: "", key: "" };
+  return (await get<ServerSettings>("server", engineStore)) ?? noServer;
 }
 
 export const saveServer = (server: ServerSettings): Promise<void> => set("server", server, engineStore);

@@ -40,8 +40,14 @@ export class BackgroundDetector implements TextDetector {
     else await send("background", "correct", correction);
   }
 
-  async allowWord(word: string): Promise<void> {
-    if (chrome.extension.inIncognitoContext) this.#privateWords.push(word.toLowerCase());
-    else await send("background", "allowWord", word.toLowerCase());
+  async allowWords(words: string[]): Promise<void> {
+    const lowered = words.map((word) => word.toLowerCase());
+    if (chrome.extension.inIncognitoContext) this.#privateWords.push(...lowered);
+    else await send("background", "allowWords", lowered);
+  }
+
+  /** Starts the engine ahead of the first text. A failure shows on the badge. */
+  warm(): void {
+    this.detect([], "draft").catch(() => undefined);
   }
 }

@@ -3,7 +3,7 @@ import type { ShadowRootOf } from "../../web/dom/tree.ts";
 import { watchDrafts } from "../../web/drafts/watch.ts";
 import { PageScan, type PageSummary } from "../../web/page/scan.ts";
 import { english, type Strings } from "../../web/strings.ts";
-import { isOn, type Settings } from "../common/settings.ts";
+import { isOn, type Settings, type Staleness } from "../common/settings.ts";
 import { BackgroundDetector } from "./detector.ts";
 import { nothing, startReporting } from "./reporter.ts";
 
@@ -32,28 +32,28 @@ export class Frame {
     this.#site = site;
     this.#detector = new BackgroundDetector(settings, () => this.stop());
     this.#report = startReporting(this.#life.signal);
-    this.apply(settings, false);
+    this.apply(settings);
   }
 
   get scan(): PageScan | undefined {
     return this.#reading?.scan;
   }
 
-  apply(settings: Settings, rescore: boolean): void {
+  apply(settings: Settings, isStale?: Staleness): void {
     this.#detector.settings = settings;
     const on = isOn(settings, this.#site) && !this.#life.signal.aborted;
     this.#setReading(on, settings);
     this.#setWriting(on && settings.warnInDrafts);
-    if (rescore) this.#rescore();
+    if (isStale) this.#rescore(isStale);
   }
 
   stop(): void {
     this.#life.abort();
-    this.apply(this.#detector.settings, false);
+    this.apply(this.#detector.settings);
   }
 
-  #rescore(): void {
-    this.scan?.rescore();
+  #rescore(isStale?: Staleness): void {
+    this.scan?.rescore(isStale);
     this.#writing?.drafts.rescore();
   }
 
@@ -77,9 +77,11 @@ export class Frame {
         shadowRootOf,
         onChange: this.#report,
         onCorrection: (correction) => this.#detector.correct(correction).then(learned),
-        onAllowWord: (word) => this.#detector.allowWord(word).then(learned),
+        onAllowWords: (words) => this.#detector.allowWords(words).then(learned),
       });
       this.#reading = { scan, stop };
+      // The model loads while the page does.
+      if (window === top && !document.hidden) this.#detector.warm();
     }
   }
 
@@ -90,8 +92,7 @@ export class Frame {
     } else if (!this.#writing) {
       const stop = new AbortController();
       const detector = this.#detector;
-      // A failure shows on the badge.
-      const onFocus = (): void => void detector.detect([], "draft").catch(() => undefined);
+      const onFocus = (): void => detector.warm();
       this.#writing = {
         drafts: watchDrafts({ detector, signal: stop.signal, strings, shadowRootOf, onFocus }),
         stop,

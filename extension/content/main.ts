@@ -27,14 +27,20 @@ function selectedRange(): Range | undefined {
   }
 }
 
+/** A frame follows the setting of the tab's site, not of its own, and a blank window that of its opener. */
+async function siteOfTab(): Promise<string> {
+  const topOrigin = window === top ? window.origin : [...(location.ancestorOrigins ?? [])].at(-1);
+  if (topOrigin && topOrigin !== "null") return siteOf(topOrigin);
+  return window === top ? siteOf(location.href) : send("background", "topSite", null);
+}
+
 async function main(): Promise<void> {
-  // A frame follows the setting of the tab's site, not of its own.
-  const site = window === top ? siteOf(location.href) : await send("background", "topSite", null);
+  const site = await siteOfTab();
   let frame: Frame | undefined;
 
   receive("frame", {
     site: () => site,
-    visit: (index) => frame?.scan?.visit(index),
+    visit: ({ index, by }) => frame?.scan?.visit(index, by),
     reveal: () => frame?.scan?.revealOnScreen(),
     markSelection() {
       const range = selectedRange();
@@ -42,8 +48,8 @@ async function main(): Promise<void> {
     },
   });
 
-  await watchSettings((settings, rescore) => {
-    if (frame) frame.apply(settings, rescore);
+  await watchSettings((settings, isStale) => {
+    if (frame) frame.apply(settings, isStale);
     else frame = new Frame(site, settings);
   });
 

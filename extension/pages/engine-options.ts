@@ -74,6 +74,10 @@ export async function bindEngineOptions(): Promise<void> {
 
   const form = find<HTMLFormElement>("#server");
   on("#server", "submit", () => saveServer(form));
+  // Every other option holds at once, so a user who chooses "Never" does not look for Save.
+  on("#server select", "change", async () =>
+    find<HTMLSelectElement>("#server select").value === "never" ? saveServer(form) : translate("unsaved"),
+  );
   for (const [name, value] of Object.entries(await vault.loadServer()))
     find<HTMLInputElement>(`#server [name=${name}]`).value = value;
   await watchSettings(showVault);

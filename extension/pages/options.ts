@@ -27,6 +27,9 @@ function bindCategories(): void {
   });
 }
 
+/** The detector reads "half-wit" as two words, so as one entry it would never match. */
+const isPhrase = (entry: string): boolean => /\s|\p{L}{2}[-/]\p{L}{2}/u.test(entry);
+
 function bindWords(name: "allowedWords" | "markedWords"): void {
   const field = find<HTMLTextAreaElement>(`#${name}`);
   // On each key, so that closing the tab loses nothing.
@@ -36,8 +39,10 @@ function bindWords(name: "allowedWords" | "markedWords"): void {
       .toLowerCase()
       .split(/[\n,;]/)
       .map((entry) => entry.trim());
-    await updateSettings(() => ({ [name]: [...new Set(entries.filter((entry) => /^\S+$/.test(entry)))] }));
-    const phrase = entries.find((entry) => /\s/.test(entry));
+    await updateSettings(() => ({
+      [name]: [...new Set(entries.filter((entry) => entry && !isPhrase(entry)))],
+    }));
+    const phrase = entries.find(isPhrase);
     if (phrase) throw new Error(translate("notOneWord", phrase));
   });
   void watchSettings((settings) => {

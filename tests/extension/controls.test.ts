@@ -28,6 +28,48 @@ test("the popup counts, steps through marks, and changes the open tab at once", 
   await expect(popup.locator("#count")).toHaveText("0");
 });
 
+test("the popup says that French is left alone, for as long as the page has any", async ({
+  page,
+  site,
+  extension,
+}) => {
+  const french =
+    "Le train a du retard ce matin, et les voyageurs attendent sur le quai depuis plus d'une heure. " +
+    "La direction promet de rembourser les billets avant la fin de la semaine prochaine.";
+  await page.goto(site.page(`<p id="french">${french}</p><p>You are an idiot.</p>`));
+  const notice = (await extension.popupFor(page)).getByText("a language that the model does not cover");
+  await expect(notice).toBeVisible();
+  await expect.poll(() => highlighted(page)).toEqual(["idiot"]);
+  await page.locator("#french").evaluate((paragraph) => paragraph.remove());
+  await expect(notice).toBeHidden();
+});
+
+test("the shortcuts step through frames, past hidden marks, and round again", async ({
+  page,
+  site,
+  extension,
+}) => {
+  await page.goto(
+    site.page(
+      '<p hidden>You are an idiot.</p><p>You are a moron.</p><iframe srcdoc="You are an idiot."></iframe>',
+    ),
+  );
+  await expect.poll(() => extension.badge(page)).toBe("3");
+  const [top, inner] = page.frames();
+  for (const [command, frame] of [
+    ["next", top],
+    ["next", inner],
+    ["next", top],
+    ["previous", inner],
+  ]) {
+    await extension.fire("commands", "onCommand", `${command}-mark`, page);
+    await expect(frame.locator("barb-card")).toBeVisible();
+    await expect(frame.locator("barb-card button").first()).toBeFocused();
+    await page.keyboard.press("Escape");
+    await expect(frame.locator("barb-card")).toHaveCount(0);
+  }
+});
+
 test("the shortcuts reveal what is on the screen, and switch the site", async ({ page, site, extension }) => {
   await extension.configure({ mode: "cover" });
   await page.goto(site.page(comments));
@@ -47,6 +89,8 @@ test("words, categories and site rules in the options reach an open tab", async 
   await expect.poll(() => highlighted(page)).toEqual(["idiot", "moron"]);
   const options = await extension.open("options.html");
   await options.getByLabel("Words to always allow").fill("IDIOT");
+  await options.getByLabel("Words to always mark").fill("swedes, half-wit");
+  await expect(options.locator("output.error")).toContainText('"half-wit" is more than one word');
   await options.getByLabel("Words to always mark").fill("swedes, turnips\nI like");
   await expect(options.locator("output.error")).toContainText('"i like" is more than one word');
   await expect.poll(() => highlighted(page)).toEqual(["moron", "turnips"]);

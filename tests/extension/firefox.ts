@@ -100,6 +100,34 @@ test("cover mode reaches an open tab, and a click reveals", async () => {
   await inOptions(() => firefox.click("[value=mark]"));
 });
 
+test("a page that Back restores has the settings of now", async () => {
+  await firefox.goto(
+    site.page(`<p>${insult}</p><script>onpageshow = (event) => (document.title = event.persisted)</script>`),
+  );
+  await expect.poll(() => highlighted(firefox)).toEqual(["idiot"]);
+  await firefox.goto(site.page("<p>Elsewhere.</p>"));
+  await inOptions(() => firefox.click("[value=cover]"));
+  await firefox.call("/back", {});
+  await expect.poll(() => firefox.call("/title")).toBe("true");
+  await expect.poll(() => highlighted(firefox, "barb-cover")).toEqual(["idiot"]);
+  await inOptions(() => firefox.click("[value=mark]"));
+});
+
+test("a frame follows the tab's site rule", async () => {
+  const inner = site.page(insult).replace("127.0.0.1", "localhost");
+  await firefox.goto(site.page(`<iframe src="${inner}"></iframe>`));
+  const marksInFrame = async () => {
+    await firefox.call("/frame", { id: 0 });
+    return highlighted(firefox).finally(() => firefox.call("/frame/parent", {}));
+  };
+  const setRules = (sites) =>
+    inOptions(() => firefox.evaluate((sites) => chrome.storage.local.set({ settings: { sites } }), sites));
+  await expect.poll(marksInFrame).toEqual(["idiot"]);
+  await setRules({ "127.0.0.1": false });
+  await expect.poll(marksInFrame).toEqual([]);
+  await setRules({});
+});
+
 test("the badge counts, and 'Not toxic' takes effect and is kept", async () => {
   await firefox.goto(site.page("<p>Only an idiot would say so.</p>"));
   await expect.poll(() => highlighted(firefox)).toEqual(["idiot"]);

@@ -96,6 +96,17 @@ test("every kind of frame is marked, under the tab's site setting", async ({ pag
   await expect.poll(marks).toEqual(Array(4).fill([]));
 });
 
+test("a blank window follows the setting of the site that opened it", async ({ page, site, extension }) => {
+  await page.goto(site.page(""));
+  const [blank] = await Promise.all([
+    page.waitForEvent("popup"),
+    page.evaluate((insult) => open().document.body.append(insult), insult),
+  ]);
+  await expect.poll(() => highlighted(blank)).toEqual(["idiot"]);
+  await extension.configure({ sites: { "127.0.0.1": false } });
+  await expect.poll(() => highlighted(blank)).toEqual([]);
+});
+
 test("marks and warnings look right under hostile styles, a strict policy, and dark or forced colours", async ({
   page,
   site,

@@ -65,18 +65,12 @@ test("when the local engine cannot start, the badge says so, text is shown, and 
   await extension.context.close();
 });
 
-test("the popup says when an engine left text alone for its language", async ({ page, site, extension }) => {
-  site.put("/v1/detect", (response, body) => {
-    const results = JSON.parse(body || "{}").texts?.map(() => ({ supported: false, spans: [] }));
-    response.writeHead(200, {
-      "Access-Control-Allow-Origin": "*",
-      "Access-Control-Allow-Headers": "content-type",
-    });
-    response.end(JSON.stringify({ results }));
-  });
-  await expect(await saveServer(extension.control, "always", site.url("/"), "")).toHaveText("Saved.");
-  await page.goto(site.page("<p>Le train a du retard ce matin.</p>"));
+test("choosing 'Never' stops the sending at once", async ({ page, site, extension, serve }) => {
+  const server = await serve("--api-key", key);
+  await expect(await saveServer(extension.control, "always", server.address)).toHaveText("Saved.");
+  await page.goto(site.page("<p>You are an idiot.</p>"));
   const popup = await extension.popupFor(page);
-  await expect(popup.getByText("a language that the model does not cover")).toBeVisible();
-  await expect(await saveServer(extension.control, "never", "", "")).toHaveText("Saved.");
+  await expect(popup.locator("#engine")).toHaveText("Running on your server.");
+  await extension.control.getByLabel("Use a server").selectOption("never");
+  await expect(popup.locator("#engine")).toHaveText("Running on this device.");
 });

@@ -54,6 +54,15 @@ test("'Always allow this word' holds for every text", async ({ page, site, exten
   await expect(extension.control.getByLabel("Words to always allow")).toHaveValue("idiot");
 });
 
+test("a mark of two words offers to allow both", async ({ page, site, extension }) => {
+  await extension.configure({ markedWords: ["mouldy", "turnip"] });
+  await page.goto(site.page("<p>I threw out a mouldy turnip today.</p>"));
+  await expect.poll(() => highlighted(page)).toEqual(["mouldy turnip"]);
+  await pressOnCard(page, "mouldy", "Always allow these words");
+  await expect.poll(() => highlighted(page)).toEqual([]);
+  await expect(extension.control.getByLabel("Words to always allow")).toHaveValue("mouldy\nturnip");
+});
+
 test("another bundle loads, and one that is cut in half is refused by name", async ({
   page,
   site,

@@ -16,6 +16,39 @@ test("the first click on a covered link uncovers it, and the second follows it",
   await expect(page).toHaveURL(/#followed/);
 });
 
+test("a cover under a link that is stretched over its post is revealed by a click", async ({
+  page,
+  open,
+}) => {
+  await open(
+    '<div style="position: relative"><p>an idiot</p><a href="#followed" style="position: absolute; inset: 0"></a></div>',
+    { mode: "cover" },
+  );
+  await expect.poll(() => covered(page)).toEqual(["idiot"]);
+  await page.mouse.click(...(await centreOf(page, "idiot", "barb-cover")));
+  expect([await covered(page), new URL(page.url()).hash]).toEqual([[], ""]);
+});
+
+const outOfSight = {
+  "behind a panel": '<p>an idiot</p><div style="position: fixed; inset: 0; background: white"></div>',
+  "scrolled out of its box":
+    '<div style="height: 90px"><div style="height: 0; overflow: auto"><p>an idiot</p></div></div>',
+};
+
+for (const [place, body] of Object.entries(outOfSight)) {
+  test(`a cover that is ${place} takes no click`, async ({ page, open }) => {
+    await open(
+      `<main onclick="window.clicked = true"><template shadowrootmode="open">${body}</template></main>`,
+      {
+        mode: "cover",
+      },
+    );
+    await expect.poll(() => covered(page)).toEqual(["idiot"]);
+    await page.mouse.click(...(await centreOf(page, "idiot", "barb-cover")));
+    expect([await covered(page), await page.evaluate(() => window.clicked)]).toEqual([["idiot"], true]);
+  });
+}
+
 test("the keyboard reveals through a mark's card, and gets its focus back", async ({ page, open }) => {
   await open("<button>Reply</button><p>an idiot</p><p>a moron</p>", { mode: "cover" });
   await expect.poll(() => covered(page)).toEqual(["idiot", "moron"]);
@@ -29,9 +62,12 @@ test("the keyboard reveals through a mark's card, and gets its focus back", asyn
 for (const forcedColors of ["none", "active"]) {
   test(`no letter shows through a cover, with forced colours ${forcedColors}`, async ({ page, open }) => {
     await page.emulateMedia({ forcedColors });
-    await open('<p style="font: 30px serif; text-shadow: 0 0 1px red">you <span>idiot</span></p>', {
-      mode: "cover",
-    });
+    await open(
+      '<p style="font: 30px serif; text-shadow: 0 0 1px red; -webkit-text-fill-color: blue">you <span>idiot</span></p>',
+      {
+        mode: "cover",
+      },
+    );
     await expect.poll(() => covered(page)).toEqual(["idiot"]);
     const { x, y, width, height } = await page.locator("span").boundingBox();
     expect(await coloursIn(page, { x: x + 2, y: y + 4, width: width - 4, height: height - 8 })).toHaveLength(
@@ -104,6 +140,10 @@ const structures = {
       <div><span>viewer_2</span>: <span><span>what an </span><div style="display: inline-block"><div><img alt=""></div></div><span> idiot lol</span></span></div></div>`,
     "viewer_2: what an idiot lol",
   ],
+  "an older forum": [
+    '<div><a>reader_1</a></div><div class="text">First point. <p>You idiot.</p> <p>Last point.</p></div>',
+    "First point. You idiot. Last point.",
+  ],
   "a list of messages": ["<ul><li>hello</li><li>you idiot, go</li><li>bye</li></ul>", "you idiot, go"],
   "a log of paragraphs": [`<div>${"<p>hello</p>".repeat(20)}<p>you idiot, go</p></div>`, "you idiot, go"],
 };
@@ -119,17 +159,25 @@ for (const [name, [body, comment]] of Object.entries(structures)) {
   });
 }
 
-test("of a huge arrival, only what is near the screen is veiled", async ({ page, open }) => {
-  await open("<main></main>", { mode: "cover" });
-  await expect.poll(() => highlighted(page, "barb-pending")).toEqual([]);
-  const pending = await page.evaluate(async (comments) => {
-    detector.hold();
-    document.querySelector("main").innerHTML = comments;
-    document.querySelector("#c600").scrollIntoView();
-    await null;
-    await new Promise(requestAnimationFrame);
-    return [...CSS.highlights.get("barb-pending")].join("");
-  }, thread(1200));
-  expect(pending).toContain("point 603.");
-  expect(pending).not.toContain("point 903.");
-});
+for (const moment of ["setTimeout", "requestAnimationFrame"]) {
+  test(`of a huge arrival in ${moment}, only what is near the screen is ever painted veiled`, async ({
+    page,
+    open,
+  }) => {
+    await open("<main></main>", { mode: "cover" });
+    await expect.poll(() => highlighted(page, "barb-pending")).toEqual([]);
+    const pending = await page.evaluate(
+      async ([comments, moment]) => {
+        detector.hold();
+        await new Promise((resolve) => window[moment](resolve));
+        document.querySelector("main").innerHTML = comments;
+        document.querySelector("#c600").scrollIntoView();
+        // Observers report in the order of their making, as the last thing before the paint.
+        await new Promise((resolve) => new ResizeObserver(resolve).observe(document.body));
+        return [...CSS.highlights.get("barb-pending")].join("");
+      },
+      [thread(1200), moment],
+    );
+    expect([pending.includes("point 603."), pending.includes("point 903.")]).toEqual([true, false]);
+  });
+}

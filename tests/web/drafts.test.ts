@@ -75,12 +75,17 @@ test("password, card, email and one-time-code fields are never read", async ({ p
     'name="user_email"',
     'id="otp"',
     'placeholder="Verification code"',
+    'name="passwort"',
+    'name="code" maxlength="6"',
+    'aria-labelledby="hint"',
     'inputmode="numeric"',
     'style="opacity: 0"',
     'style="-webkit-text-security: disc"',
     'type="password" oninput="this.type = `text`"',
   ];
-  await open(`${fields.map((attributes) => `<input ${attributes}>`).join("")}<textarea></textarea>`);
+  await page.clock.install();
+  await open(`${fields.map((attributes) => `<input ${attributes}>`).join("")}<p id="hint">Your PIN</p>
+    <textarea name="ssh_key"></textarea><textarea id="recoveryPhrase"></textarea><textarea name="email_body"></textarea>`);
   await page.evaluate(() => {
     window.read = [];
     const { get } = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value");
@@ -91,13 +96,14 @@ test("password, card, email and one-time-code fields are never read", async ({ p
       },
     });
   });
-  for (const input of await page.locator("input").all()) {
+  for (const input of await page.locator("input, textarea:not([name=email_body])").all()) {
     await input.pressSequentially("idiot");
-    await settled(page);
+    // Past the pause after which a draft is read.
+    await page.clock.runFor(500);
   }
-  await page.locator("textarea").fill("moron");
+  await page.locator("[name=email_body]").fill("moron");
   await expect(page.locator("barb-warning")).toBeVisible();
-  expect(await page.evaluate(() => [read, detector.asked])).toEqual([[], ["moron"]]);
+  expect(await page.evaluate(() => [read, detector.asked])).toEqual([[], ["Your PIN", "moron"]]);
 });
 
 test("a warning keeps clear of the Send button", async ({ page, open }) => {
@@ -107,3 +113,30 @@ test("a warning keeps clear of the Send button", async ({ page, open }) => {
   const send = await page.getByText("Send").boundingBox();
   expect(warning.x).toBeGreaterThan(send.x + send.width);
 });
+
+const composers = {
+  "a box that closes on a click outside it": `<div id="box"><textarea></textarea></div><script>
+    for (const type of ["pointerdown", "mousedown", "click", "keydown"])
+      document.addEventListener(type, ({ target, key }) => (key === "Escape" || !box.contains(target)) && (box.hidden = true), true);
+    </script>`,
+  "a popover": '<div id="box" popover><textarea></textarea></div><script>box.showPopover()</script>',
+  "a modal dialog": '<dialog id="box"><textarea></textarea></dialog><script>box.showModal()</script>',
+};
+
+for (const [name, composer] of Object.entries(composers)) {
+  test(`dismissing the warning does not close ${name}`, async ({ page, open }) => {
+    await open(composer);
+    await page.locator("textarea").fill("idiot");
+    await page.getByRole("button", { name: "Dismiss" }).click();
+    await expect(page.locator("barb-warning")).toHaveCount(0);
+    await expect(page.locator("textarea")).toBeVisible();
+
+    await page.keyboard.type(" moron");
+    await expect(page.locator("barb-warning")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await expect(page.locator("barb-warning")).toHaveCount(0);
+    await expect(page.locator("textarea")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await expect(page.locator("textarea")).toBeHidden();
+  });
+}

@@ -17,6 +17,11 @@ test("a block is what the reader sees as one run of text", async ({ page, open }
     .toEqual(["after", "before", "ideal", "inside", "left", "right", "wave back", "you\nmoron", "you idiot"]);
 });
 
+test("a line end counts where the reader sees one", async ({ page, open }) => {
+  await open('<p>one\nline</p><p style="white-space: pre-wrap">two\nlines</p>');
+  await expect.poll(() => asked(page)).toEqual(["one line", "two\nlines"]);
+});
+
 test("a very long block is split between words, and nothing is lost", async ({ page, open }) => {
   await open(`<p>${"plain 🙄 words ".repeat(3000)}idiot ${"x".repeat(5000)} moron</p>`);
   await expect.poll(() => highlighted(page)).toEqual(["idiot", "moron"]);
@@ -180,4 +185,70 @@ test("past a thousand changes at once, no mark goes stale", async ({ page, open 
   await expect.poll(count).toBe(2400);
   await page.locator("p").evaluateAll((comments) => comments.map((comment) => comment.lastChild.remove()));
   await expect.poll(count).toBe(1200);
+});
+
+test("style alone can part two words, but a search hit does not split one", async ({ page, open }) => {
+  await open(`<style>.colon::after { content: ": " }</style>
+    <p><b style="margin-right: 8px">one</b>idiot</p><p>two<span style="padding-left: 4px">idiot</span></p>
+    <p><b class="colon">three</b><span>idiot</span></p><p><mark style="padding: 3px">idiot</mark>ype</p>`);
+  await expect
+    .poll(async () => (await asked(page)).sort())
+    .toEqual(["idiotype", "one idiot", "three idiot", "two idiot"]);
+});
+
+test("the text of a component that has no slot yet is still read as sentences", async ({ page, open }) => {
+  await open('<x-comment><template shadowrootmode="open"></template><p>you id<b>io</b>t</p></x-comment>');
+  await expect.poll(() => asked(page)).toEqual(["you idiot"]);
+});
+
+test("a comment loses its marks while it is edited, and gets them back when it is locked", async ({
+  page,
+  open,
+}) => {
+  await open("<div><p>an idiot</p></div>", { mode: "cover" });
+  const setEditable = (value) =>
+    page.locator("div").evaluate((box, value) => (box.contentEditable = value), value);
+  await expect.poll(() => highlighted(page, "barb-cover")).toEqual(["idiot"]);
+  await setEditable("true");
+  await expect.poll(() => page.evaluate(() => CSS.highlights.size)).toBe(0);
+  await page.locator("p").evaluate((paragraph) => paragraph.append(" and a moron"));
+  await setEditable("false");
+  await expect.poll(() => highlighted(page, "barb-cover")).toEqual(["idiot", "moron"]);
+});
+
+test("in one long text, the part that is scrolled to jumps the queue", async ({ page, open }) => {
+  const lines = Array.from({ length: 3000 }, (_, line) => `This is line ${line} of the log.`);
+  await open(`<pre>${lines.join("\n")}</pre>`, null);
+  await page.evaluate(() => {
+    detector.hold();
+    startBarb();
+  });
+  await expect.poll(() => asked(page)).not.toEqual([]);
+  await settled(page);
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  await settled(page);
+  await page.evaluate(() => detector.release());
+  const turnOf = async (line) => (await asked(page)).findIndex((text) => text.includes(`line ${line} `));
+  for (const line of [1500, 2999]) await expect.poll(() => turnOf(line)).toBeGreaterThan(0);
+  expect(await turnOf(2999)).toBeLessThan(await turnOf(1500));
+});
+
+test("stepping passes over marks that the page hides", async ({ page, open }) => {
+  await open(
+    "<p hidden>idiot</p><details><p>idiot</p></details><p>moron</p><p style='visibility: hidden'>idiot</p>",
+  );
+  await expect.poll(async () => (await highlighted(page)).length).toBe(4);
+  expect(await page.evaluate(() => [scan.visit(3, 1), scan.visit(1, -1), scan.visit(0, 1)])).toEqual([
+    undefined,
+    undefined,
+    2,
+  ]);
+  await expect(page.locator("barb-card")).toBeVisible();
+});
+
+test("a rescore asks again only about the texts that are stale", async ({ page, open }) => {
+  await open("<p>an idiot</p><p>a moron</p>");
+  await expect.poll(() => highlighted(page)).toEqual(["idiot", "moron"]);
+  await page.evaluate(() => scan.rescore((text) => text === "a moron"));
+  await expect.poll(() => asked(page)).toEqual(["an idiot", "a moron", "a moron"]);
 });

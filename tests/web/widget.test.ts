@@ -143,3 +143,43 @@ test("a form asks once for all its fields, a double click is no answer, and the 
   await post.click();
   await expect.poll(() => page.evaluate(() => posts)).toBe(1);
 });
+
+test("a question about a field that is out of view is brought into view, and a hidden field posts", async ({
+  page,
+  site,
+}) => {
+  serveDetect(site);
+  const post = page.getByRole("button", { name: "Post", exact: true });
+  for (const style of ["margin-bottom: 2000px", "display: none"]) {
+    await page.goto(site.page(form('data-barb-server="/api" data-barb-confirm')));
+    await page.locator("textarea").fill(insult);
+    await expect(page.locator("barb-warning")).toBeVisible();
+    await page.locator("textarea").evaluate((field, style) => (field.style = style), style);
+    await post.click();
+    if (style !== "display: none") await page.getByRole("button", { name: "Post anyway" }).click();
+    await expect.poll(() => page.evaluate(() => posts)).toBe(1);
+  }
+});
+
+test("a misspelt option is an error that names it, never a clean result", async ({ page, site }) => {
+  await page.goto(site.page(form('data-barb-categories="insults"')));
+  await page.evaluate(() => {
+    for (const type of ["barb-result", "barb-error"])
+      addEventListener(type, ({ detail }) => (window.told ??= detail));
+  });
+  await page.locator("textarea").fill(insult);
+  await expect
+    .poll(() => page.evaluate(() => window.told))
+    .toEqual({ message: 'unknown category "insults"' });
+  expect(site.requests.filter(({ path }) => path === "/barb/worker.js")).toHaveLength(1);
+});
+
+test("a busy server is asked again", async ({ page, site }) => {
+  site.put("/api/v1/detect", (response) => {
+    serveDetect(site);
+    response.writeHead(429, { "Retry-After": "1" }).end();
+  });
+  await page.goto(site.page(form('data-barb-server="/api"')));
+  await page.locator("textarea").fill(insult);
+  await expect(page.getByRole("alert")).toContainText("idiot");
+});

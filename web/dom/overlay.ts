@@ -15,17 +15,25 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return created;
 }
 
-/** A button that only the user can press: the page's synthetic clicks do nothing. */
+/** Keeps an event that Barb has answered from the page and the browser. */
+export function consume(event: Event): void {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+const presses = new WeakMap<EventTarget, () => void>();
+const pointerEvents = ["pointerdown", "mousedown", "pointerup", "mouseup", "touchend", "click"];
+
+/** For use in an overlay. Only the user can press it: the page's synthetic clicks do nothing. */
 export function button(label: string, onPress: () => void): HTMLButtonElement {
   const created = element("button", { type: "button" }, label);
-  created.addEventListener("click", (event) => event.isTrusted && onPress());
-  // The caret and selection stay where they are.
-  created.addEventListener("mousedown", (event) => event.preventDefault());
+  presses.set(created, onPress);
   return created;
 }
 
 export class Overlay {
   readonly host: HTMLElement;
+  #showing: AbortController | undefined;
 
   constructor(tag: "barb-warning" | "barb-underline" | "barb-card", content: HTMLElement) {
     this.host = document.createElement(tag);
@@ -35,18 +43,39 @@ export class Overlay {
     root.append(content);
   }
 
+  get showing(): boolean {
+    return this.host.isConnected;
+  }
+
   show(subject: Element): void {
-    // Everything outside a modal dialog is inert.
-    let parent: Element | null = subject;
-    while (parent && !parent.matches("dialog:modal")) parent = parentOf(parent);
+    // Everything outside a modal box is inert, and a click outside a popover closes it.
+    let parent = subject.matches(":read-write") ? parentOf(subject) : subject;
+    while (parent && !parent.matches(":modal, :popover-open")) parent = parentOf(parent);
     parent ??= document.documentElement;
     if (this.host.parentNode === parent) return;
+    this.hide();
     parent.append(this.host);
     this.host.showPopover();
+    this.#showing = new AbortController();
+    const options = { capture: true, signal: this.#showing.signal };
+    // The window hears first, unless a closed shadow tree hides the host from it.
+    for (const target of [window, this.host])
+      for (const type of pointerEvents) target.addEventListener(type, (event) => this.#claim(event), options);
   }
 
   hide(): void {
+    this.#showing?.abort();
     this.host.remove();
+  }
+
+  /** A page would take a click on us for one outside its editor, and close that with the draft in it. */
+  #claim(event: Event): void {
+    const path = event.composedPath();
+    if (!path.includes(this.host)) return;
+    event.stopPropagation();
+    // The caret and selection stay where they are.
+    if (event.type === "mousedown") event.preventDefault();
+    if (event.type === "click" && event.isTrusted) for (const target of path) presses.get(target)?.();
   }
 
   moveTo(x: number, y: number): void {

@@ -1,3 +1,5 @@
+import { parentOf } from "./tree.ts";
+
 /** Text gathered from several nodes, with the map that turns its offsets back into ranges. */
 export class Passage {
   text = "";
@@ -7,8 +9,10 @@ export class Passage {
   append(node: Text): void {
     this.#nodes.push(node);
     this.#starts.push(this.text.length);
-    // A line end in the source is only a space on the screen.
-    this.text += node.data.replace(/[\t\n\r]/g, " ");
+    // A line end in the source is usually only a space on the screen.
+    const parent = /\S/.test(node.data) && node.data.includes("\n") && parentOf(node);
+    const keepsLines = parent && getComputedStyle(parent).whiteSpaceCollapse.match(/preserve|break/);
+    this.text += node.data.replace(keepsLines ? /[\t\r]/g : /[\t\n\r]/g, " ");
   }
 
   /** Adds a character that no node holds, such as the line end of a <br>. */

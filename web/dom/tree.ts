@@ -14,7 +14,7 @@ function hostOf(node: Node | null): Element | null {
 }
 
 /** The node and the shadow hosts above it, outermost first. */
-export function hostChain(node: Node): Node[] {
+function hostChain(node: Node): Node[] {
   const host = hostOf(node.getRootNode());
   return host ? [...hostChain(host), node] : [node];
 }

@@ -55,11 +55,6 @@ export class Draft {
     field.addEventListener("input", () => this.#onEdit(), { signal });
     field.addEventListener("compositionstart", () => compose(true), { signal });
     field.addEventListener("compositionend", () => compose(false), { signal });
-    field.addEventListener(
-      "keydown",
-      (event) => event.key === "Escape" && !event.isComposing && this.#warning.dismiss(),
-      { signal },
-    );
     // Rich editors cancel the input and change the DOM themselves.
     const edits = new MutationObserver(() => this.#onEdit());
     if (!isPlainField(field)) edits.observe(field, { childList: true, characterData: true, subtree: true });
@@ -96,10 +91,12 @@ export class Draft {
     void this.check();
   }
 
-  ask(onConfirm: () => void): void {
+  /** Returns whether the user can see the question, which a hidden field cannot show. */
+  ask(onConfirm: () => void): boolean {
+    this.field.scrollIntoView({ block: "nearest", behavior: "instant" });
     this.#warning.ask(onConfirm);
     this.#paint();
-    this.#warning.focusQuestion();
+    return this.#warning.focusQuestion();
   }
 
   #onEdit(): void {
@@ -177,6 +174,7 @@ export class Draft {
       addEventListener(type, repaint, options);
     for (const type of ["click", "keyup", "submit", "reset"])
       addEventListener(type, () => this.#onEdit(), options);
+    addEventListener("keydown", (event) => this.#warning.onKey(event), { ...options, passive: false });
     // Scrolling inside a shadow tree does not reach the window.
     this.field.getRootNode().addEventListener("scroll", repaint, options);
 

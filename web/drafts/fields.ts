@@ -3,8 +3,12 @@ import { Passage } from "../dom/passage.ts";
 
 export type PlainField = HTMLTextAreaElement | HTMLInputElement;
 
+const secretName =
+  /pass(w|code|phrase)|\bpass\b|pwd|secret|token|(api|private|ssh|pgp) ?key|mnemonic|(seed|recovery|backup) ?(phrase|words|code|key)/;
 const personalName =
-  /pass(word|wd|code|phrase)|\bpass\b|pwd|secret|token|api ?key|e ?mail|user ?name|login|credit|card ?(number|num|no)|^ ?card ?$|\b(cc|cvv|cvc|csc|otp|totp|2fa|mfa|pin|ssn|iban)\b|(one time|verification|security) code/;
+  /e ?mail|user ?name|login|credit|card ?(number|num|no)|^ ?card ?$|\b(cc|cvv|cvc|csc|otp|totp|2fa|mfa|pin|ssn|iban)\b|(one time|verification|security) code/;
+// A card number with its spaces is the longest of the codes, and no comment box is that short.
+const longestCode = 23;
 // A "show password" button turns the field into plain text.
 const formerPasswords = new WeakSet<Element>();
 
@@ -35,12 +39,18 @@ export function isSensitive(field: Element): boolean {
   if (!/^(on|off|)$/i.test(field.getAttribute("autocomplete")?.trim() ?? "")) return true;
   if (!["", "text", "none"].includes(field.inputMode)) return true;
   if (!["", "none"].includes(getComputedStyle(field).getPropertyValue("-webkit-text-security"))) return true;
-  if (field instanceof HTMLTextAreaElement) return false;
+  // A textarea's label is often a question, which may well mention a secret or an email.
+  if (field instanceof HTMLTextAreaElement) return mentions([field.name, field.id], secretName);
 
-  const labels = [...(field.labels ?? [])].map((label) => label.textContent);
-  return [field.name, field.id, field.placeholder, field.ariaLabel ?? "", ...labels].some((name) =>
-    personalName.test(name.replace(/(?<=[a-z])(?=[A-Z])|[\W_]+/g, " ").toLowerCase()),
-  );
+  if (field.maxLength > 0 && field.maxLength <= longestCode) return true;
+  const labels = [...(field.labels ?? []), ...(field.ariaLabelledByElements ?? [])];
+  const names = [field.name, field.id, field.placeholder, field.ariaLabel ?? ""];
+  names.push(...labels.map((label) => label.textContent));
+  return mentions(names, secretName) || mentions(names, personalName);
+}
+
+function mentions(names: string[], pattern: RegExp): boolean {
+  return names.some((name) => pattern.test(name.replace(/(?<=[a-z])(?=[A-Z])|[\W_]+/g, " ").toLowerCase()));
 }
 
 /** Reads an editor as one text, with a line end between paragraphs and without its placeholder. */

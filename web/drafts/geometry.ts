@@ -1,21 +1,8 @@
+import { clipped } from "../dom/sight.ts";
 import { parentOf } from "../dom/tree.ts";
 
-/** The part of a field that the scrolling boxes around it leave in view. It may be empty. */
 export function visibleRect(field: HTMLElement): DOMRect {
-  let { left, top, right, bottom } = field.getBoundingClientRect();
-  let { position } = getComputedStyle(field);
-  for (let box = parentOf(field); box && box !== document.body && position !== "fixed"; box = parentOf(box)) {
-    const style = getComputedStyle(box);
-    // An absolute box escapes the unpositioned ones around it.
-    if (position === "absolute" && style.position === "static") continue;
-    position = style.position;
-    if (style.overflow === "visible" || style.display === "contents" || box === document.documentElement)
-      continue;
-    const clip = box.getBoundingClientRect();
-    [left, top] = [Math.max(left, clip.left), Math.max(top, clip.top)];
-    [right, bottom] = [Math.min(right, clip.right), Math.min(bottom, clip.bottom)];
-  }
-  return new DOMRect(left, top, Math.max(0, right - left), Math.max(0, bottom - top));
+  return clipped(field, field.getBoundingClientRect());
 }
 
 const maxControls = 60;

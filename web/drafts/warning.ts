@@ -1,5 +1,5 @@
 import type { Span } from "../detector.ts";
-import { button, colorSchemeOf, element, Overlay } from "../dom/overlay.ts";
+import { button, colorSchemeOf, consume, element, Overlay } from "../dom/overlay.ts";
 import type { Strings } from "../strings.ts";
 import { controlsNear, visibleRect } from "./geometry.ts";
 
@@ -63,8 +63,20 @@ export class Warning {
     this.#confirm.hidden = false;
   }
 
-  focusQuestion(): void {
+  /** Returns whether it shows. One that does not is withdrawn. */
+  focusQuestion(): boolean {
+    this.#confirm.hidden = !this.#overlay.showing;
     this.#confirm.focus();
+    return this.#overlay.showing;
+  }
+
+  /** The Escape that dismisses the warning must not also close the dialog that holds the draft. */
+  onKey(event: KeyboardEvent): void {
+    if (event.key !== "Escape" || event.isComposing || !this.#overlay.showing) return;
+    const { activeElement } = this.#field.getRootNode() as Document | ShadowRoot;
+    if (!this.#field.contains(activeElement) && !this.#panel.matches(":focus-within")) return;
+    consume(event);
+    this.dismiss();
   }
 
   /** Stays away until a word appears that it has not named. */

@@ -1,7 +1,7 @@
 // The blocks that await a verdict, sent to the detector a few at a time, nearest first.
 import { type TextDetector, type Urgency, type Verdict, VerdictCache } from "../detector.ts";
-import type { Block } from "./blocks.ts";
-import { boxOf, type Nearness, nearnessOf } from "./nearness.ts";
+import { type Block, isGone } from "./blocks.ts";
+import { boxOf, type Nearness, nearAmong, nearnessOf } from "./nearness.ts";
 
 export interface BacklogListener {
   approaching(block: Block): void;
@@ -21,6 +21,8 @@ export class Backlog {
   readonly #signal: AbortSignal;
   readonly #queues: Record<Nearness, Set<Block>> = { visible: new Set(), near: new Set(), far: new Set() };
   readonly #waiting = new Map<Element, Set<Block>>();
+  // Near the screen, and with too many blocks for all of them to be as near as the box.
+  readonly #tall = new Set<Element>();
   readonly #busy = new Set<Urgency>();
   readonly #approaches = new IntersectionObserver((entries) => this.#reorder(entries), {
     root: document,
@@ -36,6 +38,7 @@ export class Backlog {
     this.#listener = listener;
     this.#signal = signal;
     document.addEventListener("visibilitychange", () => this.send(), { signal });
+    addEventListener("scroll", () => this.#reorderTall(), { signal, capture: true, passive: true });
     signal.addEventListener("abort", () => {
       this.#approaches.disconnect();
       clearTimeout(this.#retry);
@@ -47,14 +50,17 @@ export class Backlog {
   }
 
   /** Also disowns the answers that are on their way. */
-  forgetVerdicts(): void {
-    this.#cache = new VerdictCache();
+  forgetVerdicts(isStale: (text: string) => boolean): void {
+    this.#cache = this.#cache.without(isStale);
     this.#resume();
   }
 
   add(block: Block, nearness: Nearness): void {
     const box = boxOf(block.container);
-    this.#waiting.set(box, (this.#waiting.get(box) ?? new Set<Block>()).add(block));
+    const blocks = (this.#waiting.get(box) ?? new Set<Block>()).add(block);
+    this.#waiting.set(box, blocks);
+    // Observing afresh reports the box again, now as a tall one.
+    if (blocks.size === batchSize + 1) this.#approaches.unobserve(box);
     this.#approaches.observe(box);
     this.#enqueue(block, nearness);
   }
@@ -67,6 +73,7 @@ export class Backlog {
     this.#dequeue(block);
     if (blocks.size === 0) {
       this.#waiting.delete(box);
+      this.#tall.delete(box);
       this.#approaches.unobserve(box);
     }
     return true;
@@ -74,7 +81,7 @@ export class Backlog {
 
   dropRemoved(): void {
     for (const [box, blocks] of this.#waiting)
-      if (!box.isConnected) for (const block of blocks) this.delete(block);
+      if (isGone(box)) for (const block of blocks) this.delete(block);
   }
 
   /** Keeps one batch in flight for what is on or near the screen, and one for the rest. */
@@ -134,10 +141,22 @@ export class Backlog {
     for (const { target, isIntersecting, boundingClientRect } of entries) {
       const onScreen = isIntersecting && nearnessOf(boundingClientRect) === "visible";
       const blocks = this.#waiting.get(target) ?? new Set();
-      // The many blocks of one tall box are not all as near as the box, so they keep their places.
-      if (isIntersecting && blocks.size > batchSize) continue;
+      if (isIntersecting && blocks.size > batchSize) {
+        this.#tall.add(target);
+        continue;
+      }
+      this.#tall.delete(target);
       for (const block of blocks)
         this.#enqueue(block, onScreen ? "visible" : isIntersecting ? "near" : "far");
+    }
+    this.#reorderTall();
+  }
+
+  #reorderTall(): void {
+    for (const box of this.#tall) {
+      const blocks = [...(this.#waiting.get(box) ?? [])];
+      const near = new Map(nearAmong(blocks));
+      for (const block of blocks) this.#enqueue(block, near.get(block) ?? "far");
     }
     this.send();
   }

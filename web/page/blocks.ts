@@ -1,6 +1,7 @@
 // Cuts a page into blocks: the runs of inline text that a reader takes in as one.
 import { type Chunk, splitText, type Verdict } from "../detector.ts";
 import { Passage } from "../dom/passage.ts";
+import { isTransparent } from "../dom/sight.ts";
 import { isOurs, type ShadowRootOf } from "../dom/tree.ts";
 
 /** Holds runs of text, and other containers. */
@@ -27,7 +28,10 @@ const unreadTags = new Set(
     " ",
   ),
 );
-const gapTags: Record<string, " " | "\n"> = { br: "\n", hr: "\n", img: " ", input: " " };
+const gapTags = new Map(Object.entries({ br: "\n", hr: "\n", img: " ", input: " " } as const));
+const inlineTags = /^(a|abbr|b|code|del|em|i|ins|mark|s|small|span|strong|sub|sup|u|wbr)$/;
+// In pixels: the narrowest gap that reads as a space.
+const wordGap = 2;
 const hostTags = new Set(["div", "span", "section", "article", "aside", "main", "p"]);
 
 export function rangeOf(block: Block, start = 0, end = block.text.length): Range {
@@ -36,7 +40,16 @@ export function rangeOf(block: Block, start = 0, end = block.text.length): Range
 
 /** Drafts are not page text, and scripts and media are not text at all. */
 export function isUnread(element: Element): boolean {
-  return unreadTags.has(element.localName) || isOurs(element) || (element as HTMLElement).isContentEditable;
+  return unreadTags.has(element.localName) || isOurs(element) || isEditable(element);
+}
+
+export function isEditable(node: Node): boolean {
+  return node instanceof HTMLElement && node.isContentEditable;
+}
+
+/** Whether a container has left the page or become a draft. */
+export function isGone(container: Container): boolean {
+  return !container.isConnected || isEditable(container);
 }
 
 export class BlockReader {
@@ -90,7 +103,7 @@ export class BlockReader {
       if (node instanceof Text && (passage.text || /\S/.test(node.data))) passage.append(node);
       if (!(node instanceof Element)) continue;
 
-      const gap = gapTags[node.localName];
+      const gap = gapTags.get(node.localName);
       const role = gap ? "unread" : this.#roleOf(node);
       if (role === "container") {
         contents.containers.push(node);
@@ -112,8 +125,11 @@ export class BlockReader {
   #roleOf(element: Element): Role {
     if (isUnread(element)) return "unread";
     if (this.#containers.has(element) || this.#shadowRootOf(element)) return "container";
-    const { display } = getComputedStyle(element);
-    if (display === "inline" || display === "contents" || display === "ruby") return "inline";
+    const style = getComputedStyle(element);
+    // The children of a component have no style until it has rendered a slot for them.
+    const display = style.display || (inlineTags.test(element.localName) ? "inline" : "block");
+    if (display === "inline") return standsApart(element, style) ? "inline-box" : "inline";
+    if (display === "contents" || display === "ruby") return "inline";
     if (display.startsWith("inline")) return "inline-box";
     // The items of an inline flex box, such as a mention, compute to blocks but sit in the line.
     const parent = element.parentElement;
@@ -122,4 +138,15 @@ export class BlockReader {
     this.#containers.add(element);
     return "container";
   }
+}
+
+/** Chats part a name from its message by style alone. Padding with a ground may be a search hit in a word. */
+function standsApart(element: Element, style: CSSStyleDeclaration): boolean {
+  const wide = (...lengths: string[]): boolean =>
+    lengths.some((length) => Number.parseFloat(length) >= wordGap);
+  if (wide(style.marginLeft, style.marginRight)) return true;
+  if (wide(style.paddingLeft, style.paddingRight) && isTransparent(style)) return true;
+  const next = element.nextSibling;
+  const touches = next !== null && !(next instanceof Text && /^\P{L}/u.test(next.data));
+  return touches && /^"[^"]/.test(getComputedStyle(element, "::after").content);
 }

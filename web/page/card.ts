@@ -1,15 +1,16 @@
 // The small card that names a mark's category and lets the reader reveal or dispute it.
-import { button, colorSchemeOf, element, Overlay } from "../dom/overlay.ts";
+import { button, colorSchemeOf, consume, element, Overlay } from "../dom/overlay.ts";
 import type { Strings } from "../strings.ts";
 import type { Mark, Marks } from "./marks.ts";
 import { boxOf } from "./nearness.ts";
 
 export interface CardActions {
   notToxic?: ((mark: Mark) => void) | undefined;
-  allowWord?: ((word: string) => void) | undefined;
+  allowWords?: ((words: string[]) => void) | undefined;
 }
 
 const hoverMs = 250;
+const maxAllowedWords = 3;
 
 export class MarkCard {
   readonly #marks: Marks;
@@ -29,7 +30,7 @@ export class MarkCard {
     const options = { signal, capture: true };
     addEventListener("pointermove", (event) => this.#onPointerMove(event), options);
     addEventListener("click", (event) => this.#onClick(event), options);
-    addEventListener("keydown", (event) => event.key === "Escape" && this.close(), options);
+    addEventListener("keydown", (event) => this.#onKey(event), options);
     addEventListener("scroll", () => this.#place(), options);
     signal.addEventListener("abort", () => this.close());
   }
@@ -55,32 +56,42 @@ export class MarkCard {
       this.#focusedBefore.focus({ preventScroll: true });
   }
 
+  /** The Escape that closes the card must not also close the page's dialog. */
+  #onKey(event: KeyboardEvent): void {
+    if (event.key !== "Escape") return;
+    if (this.#mark) consume(event);
+    this.close();
+  }
+
   #onPointerMove(event: PointerEvent): void {
     clearTimeout(this.#hover);
-    if (!event.isTrusted || event.buttons || event.target === this.#overlay?.host) return;
+    if (!event.isTrusted || event.buttons || this.#isOnCard(event)) return;
     if (this.#marks.count === 0 && !this.#mark) return;
-    // The event forgets a target in a shadow tree once it has been dispatched.
-    const point = { target: event.target, clientX: event.clientX, clientY: event.clientY };
     this.#hover = setTimeout(() => {
-      const mark = this.#marks.under(point);
+      const mark = this.#marks.under(event.clientX, event.clientY);
       if (!mark) this.close();
       else if (mark !== this.#mark) this.#open(mark);
     }, hoverMs);
   }
 
   #onClick(event: MouseEvent): void {
-    if (!event.isTrusted || event.target === this.#overlay?.host) return;
+    if (!event.isTrusted || this.#isOnCard(event)) return;
     this.close();
-    const mark = this.#marks.under(event);
+    // A click from the keyboard has no place.
+    if (event.detail === 0 || !this.#marks.covering) return;
+    const mark = this.#marks.under(event.clientX, event.clientY);
     if (!mark?.cover) return;
     // The first click on a covered link only uncovers it.
-    event.preventDefault();
-    event.stopPropagation();
+    consume(event);
     this.#marks.reveal(mark);
   }
 
+  #isOnCard(event: Event): boolean {
+    return this.#overlay !== undefined && event.composedPath().includes(this.#overlay.host);
+  }
+
   #open(mark: Mark): void {
-    const { notToxic, allowWord } = this.#actions;
+    const { notToxic, allowWords } = this.#actions;
     const buttons: HTMLButtonElement[] = [];
     const offer = (label: string, action: () => void): void => {
       const press = (): void => {
@@ -91,8 +102,9 @@ export class MarkCard {
     };
     if (mark.cover) offer(this.#strings.show, () => this.#marks.reveal(mark));
     if (notToxic) offer(this.#strings.notToxic, () => notToxic(mark));
-    if (allowWord && !/\s/.test(mark.span.text))
-      offer(this.#strings.allowWord, () => allowWord(mark.span.text));
+    const words = wordsToAllow(mark.span.text);
+    if (allowWords && words.length > 0)
+      offer(this.#strings[words.length === 1 ? "allowWord" : "allowWords"], () => allowWords(words));
 
     const subject = boxOf(mark.block.container);
     this.#panel.replaceChildren(
@@ -112,4 +124,11 @@ export class MarkCard {
     if (box.width === 0 || box.bottom < 0 || box.top > innerHeight) this.close();
     else this.#overlay?.placeBeside(box);
   }
+}
+
+/** None of a long span, which is a sentence, or of one with single letters, which is a word spelled out. */
+function wordsToAllow(marked: string): string[] {
+  const words = marked.split(/\s+/).map((word) => word.replace(/^["“(]+|["”).,;:!?…]+$/g, ""));
+  const spelledOut = words.length > 1 && words.some((word) => word.length < 2);
+  return spelledOut || words.length > maxAllowedWords ? [] : words.filter(Boolean);
 }

@@ -5,7 +5,7 @@ import { isUnread } from "./blocks.ts";
 export interface Changes {
   /** Nodes whose whole subtree is new or different. */
   arrived: Set<Node>;
-  /** Nodes that lost a child. */
+  /** Nodes that lost a child, or had one made editable. */
   shrunk: Set<Node>;
 }
 
@@ -49,7 +49,12 @@ export class ChangeWatcher {
   watch(root: Document | ShadowRoot): void {
     if (this.#roots.has(root)) return;
     this.#roots.add(root);
-    this.#mutations.observe(root, { childList: true, characterData: true, subtree: true });
+    this.#mutations.observe(root, {
+      childList: true,
+      characterData: true,
+      attributeFilter: ["contenteditable"],
+      subtree: true,
+    });
   }
 
   /** Starts watching the shadow roots inside new nodes, as many as one short look finds. */
@@ -81,12 +86,15 @@ export class ChangeWatcher {
   #report(records: MutationRecord[]): void {
     const changes: Changes = { arrived: new Set(), shrunk: new Set() };
     for (const record of records) {
-      const parent = record.target instanceof Element ? record.target : record.target.parentElement;
+      const { type, target } = record;
+      const parent = type === "childList" && target instanceof Element ? target : target.parentElement;
       if (parent && isUnread(parent)) continue;
-      if (record.type === "characterData") changes.arrived.add(record.target);
+      if (type !== "childList") changes.arrived.add(target);
+      // Text that the user starts to edit is a draft, and a draft that is locked is page text.
+      if (type === "attributes") changes.shrunk.add(target.parentNode ?? document);
       for (const node of record.addedNodes) if (!isOurs(node)) changes.arrived.add(node);
       const removed = record.removedNodes;
-      if (removed.length > 1 || (removed[0] && !isOurs(removed[0]))) changes.shrunk.add(record.target);
+      if (removed.length > 1 || (removed[0] && !isOurs(removed[0]))) changes.shrunk.add(target);
     }
     if (changes.arrived.size + changes.shrunk.size > 0) this.#onChange(changes);
   }

@@ -1,7 +1,8 @@
 // Paints verdicts, and finds the mark at a point or a place in the reading order.
 import type { Span } from "../detector.ts";
 import { HighlightLayer } from "../dom/highlights.ts";
-import { compareDocumentOrder, hostChain } from "../dom/tree.ts";
+import { clipped, holds, isRendered, showsAt } from "../dom/sight.ts";
+import { compareDocumentOrder } from "../dom/tree.ts";
 import { type Block, type Container, rangeOf } from "./blocks.ts";
 import { commentAround } from "./comment.ts";
 import { nearnessOf } from "./nearness.ts";
@@ -34,6 +35,10 @@ export class Marks {
     return this.#count;
   }
 
+  get covering(): boolean {
+    return this.#mode !== "mark";
+  }
+
   setMode(mode: Mode): void {
     if (mode === this.#mode) return;
     this.#mode = mode;
@@ -46,7 +51,7 @@ export class Marks {
     const spans = block.verdict?.spans ?? [];
     if (spans.length === 0) return;
 
-    const covering = this.#mode !== "mark" && !this.#revealed.get(block.container)?.has(block.text);
+    const covering = this.covering && !this.#revealed.get(block.container)?.has(block.text);
     const comment = covering && this.#mode === "comment" ? commentAround(block) : undefined;
     const marks = spans.map((span): Mark => {
       const range = rangeOf(block, span.start, span.end);
@@ -100,19 +105,13 @@ export class Marks {
     );
   }
 
-  under({
-    target,
-    clientX: x,
-    clientY: y,
-  }: Pick<MouseEvent, "target" | "clientX" | "clientY">): Mark | undefined {
-    if (!(target instanceof Node)) return undefined;
+  under(x: number, y: number): Mark | undefined {
     return this.#all().find(({ range, cover = range }) => {
-      // The target tells what is on top; an event from a shadow tree names the outermost host.
-      const [outer] = hostChain(cover.commonAncestorContainer);
-      if (!outer || !(outer.contains(target) || target.contains(outer))) return false;
-      return [...cover.getClientRects()].some(
-        (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom,
-      );
+      // Measuring text that the browser has skipped would lay it out.
+      if (!isRendered(range.startContainer, { contentVisibilityAuto: true })) return false;
+      const node = cover.commonAncestorContainer;
+      const line = [...cover.getClientRects()].find((box) => holds(box, x, y));
+      return line && holds(clipped(node, line), x, y) && showsAt(node, x, y);
     });
   }
 

@@ -3,15 +3,16 @@
 //   const scan = new PageScan({ detector, signal });
 import type { TextDetector, Verdict } from "../detector.ts";
 import { styleHighlights } from "../dom/highlights.ts";
+import { isRendered } from "../dom/sight.ts";
 import { openShadowRoot, type ShadowRootOf } from "../dom/tree.ts";
 import { english, type Strings } from "../strings.ts";
 import { Backlog } from "./backlog.ts";
-import { type Block, rangeOf } from "./blocks.ts";
+import { type Block, isGone } from "./blocks.ts";
 import { MarkCard } from "./card.ts";
 import { type Correction, withoutSpan, withWords } from "./corrections.ts";
 import { keepMarksAlive } from "./keepalive.ts";
 import { Marks, type Mode } from "./marks.ts";
-import { nearnessOf } from "./nearness.ts";
+import { nearnessOfBlock } from "./nearness.ts";
 import { Veil } from "./veil.ts";
 import { PageWalker } from "./walker.ts";
 
@@ -30,7 +31,7 @@ export interface PageScanOptions {
   onChange?: (summary: PageSummary) => void;
   /** With either handler, cards offer the matching action. The host then calls `rescore`. */
   onCorrection?: (correction: Correction) => void;
-  onAllowWord?: (word: string) => void;
+  onAllowWords?: (words: string[]) => void;
 }
 
 export class PageScan {
@@ -41,8 +42,8 @@ export class PageScan {
   readonly #walker: PageWalker;
   readonly #card: MarkCard;
   readonly #stir: () => void;
+  readonly #foreign = new Set<Block>();
   #summary: PageSummary = { marks: 0, unsupported: false };
-  #unsupported = false;
   #mode: Mode;
 
   constructor(options: PageScanOptions) {
@@ -62,7 +63,7 @@ export class PageScan {
       strings,
       {
         notToxic: onCorrection && (({ block, span }) => onCorrection(withoutSpan(block, span))),
-        allowWord: options.onAllowWord,
+        allowWords: options.onAllowWords,
       },
       signal,
     );
@@ -70,7 +71,10 @@ export class PageScan {
       detector,
       {
         approaching: (block) => block.verdict ?? this.#veil.coverBlock(block),
-        scored: (block, verdict) => this.#apply(block, verdict),
+        scored: (block, verdict) => {
+          this.#apply(block, verdict);
+          this.#report();
+        },
         // Text must not stay hidden for a verdict that is not coming.
         failing: (failing) => this.#veil.setActive(!failing && this.#mode !== "mark"),
       },
@@ -83,7 +87,8 @@ export class PageScan {
         replaced: (before, after, maybeNear) => this.#replace(before, after, maybeNear),
         removed: () => {
           this.#backlog.dropRemoved();
-          this.#marks.eraseWhere((block) => !block.container.isConnected);
+          this.#marks.eraseWhere(({ container }) => isGone(container));
+          for (const block of this.#foreign) if (isGone(block.container)) this.#foreign.delete(block);
         },
         paused: () => {
           this.#backlog.send();
@@ -105,17 +110,26 @@ export class PageScan {
     this.#veil.setActive(mode !== "mark");
   }
 
-  /** Asks the detector about everything again. Each mark stays until its new verdict arrives. */
-  rescore(): void {
-    this.#unsupported = false;
-    this.#backlog.forgetVerdicts();
+  /** Asks the detector again, about everything or only some texts. Each mark stays until its new verdict. */
+  rescore(isStale: (text: string) => boolean = () => true): void {
+    this.#backlog.forgetVerdicts(isStale);
     this.#walker.readAll(false);
   }
 
-  /** Scrolls to a mark, counted in reading order, and opens its card. */
-  visit(index: number): void {
-    const mark = this.#marks.inReadingOrder()[index];
-    if (mark) this.#card.visit(mark);
+  /**
+   * Scrolls to a mark, counted in reading order, and opens its card. It passes over hidden marks in the
+   * direction given, and returns the one that it reached.
+   */
+  visit(index: number, by: 1 | -1 = 1): number | undefined {
+    const marks = this.#marks.inReadingOrder();
+    for (let mark = marks[index]; mark; mark = marks[index]) {
+      if (isRendered(mark.range.startContainer) && mark.range.getClientRects().length > 0) {
+        this.#card.visit(mark);
+        return index;
+      }
+      index += by;
+    }
+    return undefined;
   }
 
   revealOnScreen(): void {
@@ -132,33 +146,35 @@ export class PageScan {
     }
   }
 
-  #replace(before: Block[], after: Block[], maybeNear: boolean): void {
+  /** It pauses between blocks, so the new ones come first: no frame is painted with neither's cover. */
+  *#replace(before: Block[], after: Block[], maybeNear: boolean): Generator<void, void> {
     const earlier = new Map(before.map((block) => [block.text, block.verdict]));
-    for (const block of before) {
-      this.#backlog.delete(block);
-      this.#veil.lift(block);
-      this.#marks.erase(block);
-    }
-    for (const block of after) {
+    for (const block of before) this.#backlog.delete(block);
+    for (const [index, block] of after.entries()) {
+      if (index > 0) yield;
       const known = this.#backlog.known(block.text);
       const shown = known ?? earlier.get(block.text);
       if (shown) this.#apply(block, shown);
-      if (!known)
-        this.#backlog.add(block, maybeNear ? nearnessOf(rangeOf(block).getBoundingClientRect()) : "far");
+      if (!known) this.#backlog.add(block, maybeNear ? nearnessOfBlock(block) : "far");
+    }
+    for (const block of before) {
+      this.#veil.lift(block);
+      this.#marks.erase(block);
+      this.#foreign.delete(block);
     }
   }
 
   #apply(block: Block, verdict: Verdict): void {
     block.verdict = verdict;
-    this.#unsupported ||= !verdict.supported;
+    if (verdict.supported) this.#foreign.delete(block);
+    else this.#foreign.add(block);
     this.#marks.paint(block);
     this.#veil.lift(block);
-    this.#report();
   }
 
   #report(): void {
     this.#stir();
-    const summary = { marks: this.#marks.count, unsupported: this.#unsupported };
+    const summary = { marks: this.#marks.count, unsupported: this.#foreign.size > 0 };
     if (summary.marks === this.#summary.marks && summary.unsupported === this.#summary.unsupported) return;
     this.#summary = summary;
     this.#options.onChange?.(summary);

@@ -20,6 +20,8 @@ export class Veil {
   // Blocks inherit the deadline of the nodes that they are read from.
   #readingUntil: number | undefined;
   #fresh: Node[] = [];
+  // Its first report comes before this frame's paint, even for what arrives in an animation frame.
+  readonly #beforePaint = new ResizeObserver(() => this.#narrow());
   #active = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -47,6 +49,7 @@ export class Veil {
     }
     if (document.hidden || nodes.length === 0) return;
     if (this.#fresh.length === 0) requestAnimationFrame(() => this.#narrow());
+    if (document.documentElement && isLarge(nodes)) this.#beforePaint.observe(document.documentElement);
     // A frame that is out of view is never painted, so this must not grow.
     if (this.#fresh.length < manyElements) this.#fresh.push(...nodes);
   }
@@ -85,7 +88,8 @@ export class Veil {
   /** Just before the paint: a veil over 5,000 comments would add 60 ms to it, and as much when lifted. */
   #narrow(): void {
     const nodes = this.#fresh.splice(0);
-    if (nodes.reduce((sum, node) => sum + sizeOf(node), 0) < manyElements) return;
+    this.#beforePaint.disconnect();
+    if (!isLarge(nodes)) return;
     for (const node of new Set(nodes)) {
       const entry = this.#entries.get(node);
       if (!entry) continue;
@@ -127,6 +131,14 @@ function contentsOf(node: Node): Range {
   const range = new Range();
   range.selectNodeContents(node);
   return range;
+}
+
+function isLarge(nodes: Node[]): boolean {
+  let size = 0;
+  return nodes.some((node) => {
+    size += sizeOf(node);
+    return size >= manyElements;
+  });
 }
 
 /** Counts no further than `manyElements`. */

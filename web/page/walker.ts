@@ -1,13 +1,13 @@
 // Keeps every container's blocks up to date: in short slices, and what is near the screen first.
 import { hasWords } from "../detector.ts";
 import type { ShadowRootOf } from "../dom/tree.ts";
-import { type Block, BlockReader, type Container } from "./blocks.ts";
+import { type Block, BlockReader, type Container, isEditable } from "./blocks.ts";
 import { bounded, type Changes, ChangeWatcher, coarsen } from "./changes.ts";
 import { nearnessOfContents } from "./nearness.ts";
 import type { Veil } from "./veil.ts";
 
 export interface WalkListener {
-  replaced(before: Block[], after: Block[], maybeNear: boolean): void;
+  replaced(before: Block[], after: Block[], maybeNear: boolean): Generator<void, void>;
   removed(): void;
   paused(): void;
 }
@@ -64,7 +64,7 @@ export class PageWalker {
     if (!this.#veil.active) return;
     // A ticking counter must not flicker.
     const worded = [...arrived].filter((node) =>
-      node instanceof Text ? hasWords(node.data) : !(node instanceof Comment),
+      node instanceof Text ? hasWords(node.data) : !(node instanceof Comment || isEditable(node)),
     );
     const nodes = coarsen(new Set(worded));
     this.#veil.coverNodes([...nodes, ...this.#watcher.watchRootsIn(nodes)]);
@@ -161,7 +161,7 @@ export class PageWalker {
     const before = this.#blocks.get(container) ?? [];
     if (blocks.length > 0) this.#blocks.set(container, blocks);
     else this.#blocks.delete(container);
-    if (before.length + blocks.length > 0) this.#listener.replaced(before, blocks, maybeNear);
+    if (before.length + blocks.length > 0) yield* this.#listener.replaced(before, blocks, maybeNear);
     yield;
     return containers;
   }

@@ -46,9 +46,7 @@ class Gate {
       this.#secondClick = false;
       this.#form.requestSubmit(submitter?.isConnected ? submitter : null);
     };
-    const toxic = [...this.drafts].find((draft) => draft.toxic);
-    if (toxic) toxic.ask(post);
-    else post();
+    if (![...this.drafts].some((draft) => draft.toxic && draft.ask(post))) post();
   }
 }
 

@@ -27,7 +27,8 @@ const watched = new WeakMap<HTMLElement, AbortController>();
 const startWorker = (): Worker => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 
 function engineFor({ server, model }: WidgetOptions): Engine {
-  if (server !== undefined) return new ServerEngine(new URL(server || "/", document.baseURI));
+  if (server !== undefined)
+    return new ServerEngine(new URL(server || "/", document.baseURI), { patient: true });
   const folder = model && new URL(model.replace(/\/*$/, "/"), document.baseURI).href;
   const engine = localEngines.get(folder) ?? new LocalEngine(startWorker, { model: folder, cache: true });
   localEngines.set(folder, engine);

@@ -37,8 +37,7 @@ async function markThread(comments) {
   last.scrollIntoView({ block: "end" });
   const started = performance.now();
 
-  // The frame that first paints the comments is the page's own work.
-  await frame();
+  // This frame, which lays out and paints the comments, is the page's own work.
   await new Promise((resolve) => setTimeout(resolve));
   const tasks = [0];
   const ours = performance.now();
