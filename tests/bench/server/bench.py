@@ -63,6 +63,18 @@ async def latencies(port, requests, rate):
     return await asyncio.gather(*tasks)
 
 
+async def report_latency(title, port, requests, capacity):
+    connection, alone = Connection(port), []
+    for data in requests:
+        start = time.perf_counter()
+        assert (await connection.ask(data))[0] == 200
+        alone.append(time.perf_counter() - start)
+    connection.close()
+    waits = await latencies(port, requests, capacity / 2)
+    times = [percentile(waits, 0.5), percentile(waits, 0.99), percentile(alone, 0.99)]
+    print(f"| {title} | {capacity / 2:.0f} a second |", *(f"{1000 * each:.1f} ms |" for each in times))
+
+
 async def main(data, peers):
     requests = [request("/v1/detect", {"texts": [text]}) for text in comments(data)]
     with contextlib.ExitStack() as stack:
@@ -86,15 +98,18 @@ async def main(data, peers):
         for part in range(ROUNDS):
             for title, port in ports.items():
                 totals[title] += await seconds_for(port, requests[part::ROUNDS])
-        half_load = COMMENTS / totals["`barb serve`"] / 2
-        waits = await latencies(ours, requests, half_load)
 
     print(f"{COMMENTS} comments, a tenth toxic, one a request; {THREADS} thread(s) for each model\n")
     print("| Server | Requests a second | Barb's lead |\n|---|---|---|")
     for title, total in totals.items():
         print(f"| {title} | {COMMENTS / total:.1f} | {total / totals['`barb serve`']:.1f}x |")
-    p50, p99 = (1000 * percentile(waits, share) for share in (0.5, 0.99))
-    print(f"\nAt half load, {half_load:.0f} a second: median {p50:.1f} ms, p99 {p99:.1f} ms.")
+
+    print("\n| Threads | Half load | Median | p99 | p99 with no other request |\n|---|---|---|---|---|")
+    for title, flags in {THREADS: ["--threads", THREADS], "one a core, the default": []}.items():
+        with serving("--device", "cpu", *flags) as server:
+            await seconds_for(server.port, requests)
+            capacity = ROUNDS * COMMENTS / await seconds_for(server.port, requests * ROUNDS)
+            await report_latency(title, server.port, requests, capacity)
 
 
 asyncio.run(main(Path(sys.argv[1]), sys.argv[2]))

@@ -11,13 +11,9 @@ name, port, threads, peers = sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), sy
 
 def toxic_bert():
     import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+    from toxic_bert import load
 
-    torch.set_num_threads(threads)
-    tokenizer = AutoTokenizer.from_pretrained("unitary/toxic-bert")
-    model = AutoModelForSequenceClassification.from_pretrained(
-        "unitary/toxic-bert", dtype=torch.float32
-    ).eval()
+    tokenizer, model = load(threads)
 
     @torch.inference_mode()
     def score(text):

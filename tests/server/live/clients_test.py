@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -68,6 +70,31 @@ def test_python_client(client):
     with pytest.raises(HttpError) as refusal:
         client.comments().analyze(body=analysis("Hallo", languages=["de"])).execute()
     assert refusal.value.error_details[0]["errorType"] == "LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE"
+
+
+@pytest.mark.parametrize("text", ["lol", "🙂", "https://example.com/a?b=1"])
+def test_text_in_no_language_is_scored(client, text):
+    assert first_span(client.comments().analyze(body=analysis(text)).execute())[0] == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Der Zug hat heute Morgen Verspätung, und wir kommen nicht rechtzeitig an.",
+        "Сегодня утром поезд опаздывает, и мы не успеем на встречу.",
+        "今天早上火车晚点了。我们赶不上会议。",
+    ],
+)
+def test_evidently_foreign_text_is_refused(client, text):
+    with pytest.raises(HttpError, match="does not support request languages"):
+        client.comments().analyze(body=analysis(text)).execute()
+
+
+def test_the_manuals_request(address):
+    manual = (FOLDER.parents[2] / "docs/server.md").read_text()
+    curl = re.search(r"\$ (curl localhost:8722.*)", manual)[1].replace("localhost:8722", address)
+    output = subprocess.check_output([*shlex.split(curl), "--oauth2-bearer", KEY], env=ENVIRONMENT)
+    assert json.loads(output)["results"][0]["spans"][0]["text"] == "idiot"
 
 
 def test_python_batch(client):

@@ -25,9 +25,11 @@ def running(command, **options):
 
 
 @contextlib.contextmanager
-def serving(*arguments):
+def serving(*arguments, port=0):
     """Gives the process, with its `port`. It must end cleanly, which a sanitizer's finding prevents."""
-    with running([BARB, "serve", "--port", "0", *arguments], stdout=subprocess.PIPE, text=True) as process:
+    with running(
+        [BARB, "serve", "--port", str(port), *arguments], stdout=subprocess.PIPE, text=True
+    ) as process:
         process.port = int(process.stdout.readline().rsplit(":", 1)[1])
         yield process
     assert process.returncode == 0, f"barb serve ended with status {process.returncode}"

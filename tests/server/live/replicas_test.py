@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import ssl
 import subprocess
 from collections import Counter
@@ -26,8 +27,8 @@ def configure(folder, port, first, second):
     text = (Path(__file__).parents[3] / "deploy/nginx.conf").read_text()
     changes = {
         "listen 443": f"listen {HOST}:{port}",
-        ":8722;": f":{first};",
-        ":8723;": f":{second};",
+        ":8722 ": f":{first} ",
+        ":8723 ": f":{second} ",
         "http {": "http {" + folders,
     }
     for old, new in changes.items():
@@ -49,7 +50,7 @@ async def load_and_stop(replica, port, tls):
             statuses[status if status != 200 else json.loads(body)["results"][0]["toxic"]] += 1
             if statuses.total() == CLIENTS * REQUESTS_EACH // 3:
                 _, metrics = await Connection(replica.port).ask(request("/metrics?key=sesame"))
-                assert b'barb_texts_total{verdict="toxic"} 0' not in metrics, "the replica had no share"
+                assert re.search(rb'verdict="toxic"} [1-9]', metrics), "the replica had no share"
                 replica.terminate()
         connection.close()
 
@@ -57,8 +58,8 @@ async def load_and_stop(replica, port, tls):
     return statuses
 
 
-def test_no_request_is_lost_when_a_replica_stops(tmp_path):
-    flags = ["--api-key", "sesame", "--rate-limit", "0", "--threads", "1"]
+def test_no_request_is_lost_when_replicas_stop_in_turn(tmp_path):
+    flags = ["--api-key", "sesame", "--rate-limit", "0", "--threads", "1", "--queue-seconds", "60"]
     port = free_port()
     with serving(*flags) as first, serving(*flags) as second:
         tls = configure(tmp_path, port, first.port, second.port)
@@ -67,4 +68,6 @@ def test_no_request_is_lost_when_a_replica_stops(tmp_path):
             asyncio.run(await_listening(nginx, port))
             assert asyncio.run(load_and_stop(first, port, tls)) == {True: CLIENTS * REQUESTS_EACH}
             assert first.wait(30) == 0
+            with serving(*flags, port=first.port):
+                assert asyncio.run(load_and_stop(second, port, tls)) == {True: CLIENTS * REQUESTS_EACH}
     assert "sesame" not in (tmp_path / "access.log").read_text()
