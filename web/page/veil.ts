@@ -7,6 +7,7 @@ import { nearnessOfContents } from "./nearness.ts";
 const longestMs = 1000;
 const maxHiddenVeils = 1000;
 const manyElements = 500;
+const hugeArrival = 4000;
 
 interface Entry {
   ranges: Range[];
@@ -43,15 +44,17 @@ export class Veil {
     // Nothing expires in a hidden tab.
     const overflowing = document.hidden && this.#entries.size > maxHiddenVeils;
     if (overflowing) this.#liftAll();
+    // A frame that is out of view is never painted, so the list must not grow.
+    const narrows = !document.hidden && nodes.length > 0 && this.#fresh.length < manyElements;
+    // Even a veil that is narrowed before the paint has by then cost time for each of its nodes.
+    const waits = narrows && !!document.documentElement && holdAtLeast(nodes, hugeArrival);
     for (const node of overflowing ? [document] : nodes) {
-      if (node instanceof DocumentType) continue;
-      this.#cover(node, contentsOf(node));
+      if (!(node instanceof DocumentType)) this.#cover(node, waits ? [] : [contentsOf(node)]);
     }
-    if (document.hidden || nodes.length === 0) return;
+    if (!narrows) return;
     if (this.#fresh.length === 0) requestAnimationFrame(() => this.#narrow());
-    if (document.documentElement && isLarge(nodes)) this.#beforePaint.observe(document.documentElement);
-    // A frame that is out of view is never painted, so this must not grow.
-    if (this.#fresh.length < manyElements) this.#fresh.push(...nodes);
+    if (waits) this.#beforePaint.observe(document.documentElement);
+    this.#fresh.push(...nodes);
   }
 
   /** Returns a function that lifts the nodes' veils of this moment, and none that come later. */
@@ -65,7 +68,7 @@ export class Veil {
   }
 
   coverBlock(block: Block): void {
-    if (this.#active && !this.#veiled.has(block)) this.#cover(block, rangeOf(block));
+    if (this.#active && !this.#veiled.has(block)) this.#cover(block, [rangeOf(block)]);
     this.#veiled.add(block);
   }
 
@@ -77,11 +80,11 @@ export class Veil {
     if (this.#entries.size === 0) this.#stopTimer();
   }
 
-  #cover(key: Node | Block, range: Range): void {
+  #cover(key: Node | Block, ranges: Range[]): void {
     const until = (key instanceof Node ? undefined : this.#readingUntil) ?? performance.now() + longestMs;
-    this.#layer.add(range);
+    for (const range of ranges) this.#layer.add(range);
     this.lift(key);
-    this.#entries.set(key, { ranges: [range], until });
+    this.#entries.set(key, { ranges, until });
     if (this.#timer === undefined) this.#expire();
   }
 
@@ -89,10 +92,10 @@ export class Veil {
   #narrow(): void {
     const nodes = this.#fresh.splice(0);
     this.#beforePaint.disconnect();
-    if (!isLarge(nodes)) return;
+    const large = holdAtLeast(nodes, manyElements);
     for (const node of new Set(nodes)) {
       const entry = this.#entries.get(node);
-      if (!entry) continue;
+      if (!entry || (!large && entry.ranges.length > 0)) continue;
       const ranges = nearParts(node).map(contentsOf);
       for (const range of ranges) this.#layer.add(range);
       for (const range of entry.ranges) this.#layer.delete(range);
@@ -133,24 +136,18 @@ function contentsOf(node: Node): Range {
   return range;
 }
 
-function isLarge(nodes: Node[]): boolean {
+function holdAtLeast(nodes: Node[], elementCount: number): boolean {
   let size = 0;
-  return nodes.some((node) => {
-    size += sizeOf(node);
-    return size >= manyElements;
-  });
-}
-
-/** Counts no further than `manyElements`. */
-function sizeOf(node: Node): number {
-  const elements = document.createTreeWalker(node, NodeFilter.SHOW_ELEMENT);
-  let size = 1;
-  while (size < manyElements && elements.nextNode()) size++;
-  return size;
+  for (const node of nodes) {
+    const elements = document.createTreeWalker(node, NodeFilter.SHOW_ELEMENT);
+    do if (++size >= elementCount) return true;
+    while (elements.nextNode());
+  }
+  return false;
 }
 
 function nearParts(node: Node): Node[] {
   if (node instanceof DocumentType || (node instanceof Text && !hasWords(node.data))) return [];
   if (node instanceof Element && nearnessOfContents(node) === "far") return [];
-  return sizeOf(node) < manyElements ? [node] : [...node.childNodes].flatMap(nearParts);
+  return holdAtLeast([node], manyElements) ? [...node.childNodes].flatMap(nearParts) : [node];
 }
