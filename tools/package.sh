@@ -56,8 +56,10 @@ package_wheel() {
   if [[ $(uname) == Linux ]]; then
     local PATH=$deps/python/bin:$PATH
     pip install --quiet --root-user-action ignore 'auditwheel~=6.4' wheel
-    # The environment's compiler writes its own folder into whatever it links.
+    # The environment's compiler writes its own folder into whatever it links, and removing it alone
+    # would leave its letters in the file.
     wheel unpack --dest build/python/dist build/python/dist/*.whl
+    patchelf --set-rpath . build/python/dist/*/barb/*.so
     patchelf --remove-rpath build/python/dist/*/barb/*.so
     wheel pack --dest-dir build/python/dist build/python/dist/*/
     auditwheel repair --wheel-dir "$packages" build/python/dist/*.whl

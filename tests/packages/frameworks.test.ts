@@ -77,10 +77,7 @@ test("the static site scans a file with only a file server behind it", async ({ 
   app.run("python3", "-m", "zipfile", "--extract", packed("barb-demo-*.zip"), "site");
   const address = await app.start("python3", "-u", "-m", "http.server", "--bind", "127.0.0.1", "0");
   await page.goto(`${address}/site/`);
-  const buffer = Buffer.from("id,text\n1,Good morning.\n2,You are an imbecile.\n");
-  await page
-    .locator("input[type=file]")
-    .first()
-    .setInputFiles({ name: "a.csv", mimeType: "text/csv", buffer });
-  await expect(page.locator("mark", { hasText: "imbecile" })).toBeVisible({ timeout: 60_000 });
+  const buffer = Buffer.from("id,text\n1,You are a moron.\n2,Good morning.\n");
+  await page.locator("#file").setInputFiles({ name: "a.csv", mimeType: "text/csv", buffer });
+  await expect(page.locator("#post mark")).toHaveText(["moron"], { timeout: 60_000 });
 });
