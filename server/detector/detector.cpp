@@ -134,6 +134,8 @@ Detector::~Detector() = default;
 
 void Detector::load(const fs::path& folder, Device device) {
   const Manifest& manifest = pipeline_.manifest = read_manifest(folder);
+  // OpenSSL sets itself up on first use, with atomics that ThreadSanitizer cannot see.
+  static_cast<void>(sha256(""));
   auto tokenizers = std::async(std::launch::async, [&] {
     std::map<std::string, Tokenizer> by_name;
     for (const Member& member : manifest.members) {
