@@ -1,9 +1,10 @@
 // The whole loop of teaching: corrections, their export, `barb-train tune`, and its bundle on a new page.
 // ./run verify teaching
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { expect as impatient } from "@playwright/test";
 import { built, highlighted, settled } from "../web/browser.ts";
 import { startSite } from "../web/site.ts";
@@ -49,10 +50,12 @@ try {
     options.getByText("Export corrections").click(),
   ]);
   await download.saveAs(corrections);
-  execFileSync(join(built, "bin/barb-train"), ["tune", corrections, "--out", bundle], { stdio: "inherit" });
+  const tune = ["tune", corrections, "--out", bundle];
+  console.log((await promisify(execFile)(join(built, "bin/barb-train"), tune)).stdout);
 
-  await options.locator("#bundleFiles").setInputFiles(bundle);
-  await expect(options.locator("#model")).toHaveText(/-tuned$/);
+  const inFront = await extension.open("options.html");
+  await inFront.locator("#bundleFiles").setInputFiles(bundle);
+  await expect(inFront.locator("#model")).toHaveText(/-tuned$/);
   await expect.poll(() => highlighted(page)).toEqual(["idiot", word]);
   console.log(`The tuned bundle marks "${word}" in a sentence that it was not taught.`);
 } finally {

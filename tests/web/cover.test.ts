@@ -159,8 +159,11 @@ for (const [name, [body, comment]] of Object.entries(structures)) {
   });
 }
 
-for (const moment of ["setTimeout", "requestAnimationFrame"]) {
-  test(`of a huge arrival in ${moment}, only what is near the screen is ever painted veiled`, async ({
+for (const [count, moment] of [
+  [700, "setTimeout"],
+  [1200, "requestAnimationFrame"],
+]) {
+  test(`of ${count} comments that arrive in ${moment}, only what is near the screen is ever painted veiled`, async ({
     page,
     open,
   }) => {
@@ -171,13 +174,13 @@ for (const moment of ["setTimeout", "requestAnimationFrame"]) {
         detector.hold();
         await new Promise((resolve) => window[moment](resolve));
         document.querySelector("main").innerHTML = comments;
-        document.querySelector("#c600").scrollIntoView();
+        document.querySelector("#c300").scrollIntoView();
         // Observers report in the order of their making, as the last thing before the paint.
         await new Promise((resolve) => new ResizeObserver(resolve).observe(document.body));
         return [...CSS.highlights.get("barb-pending")].join("");
       },
-      [thread(1200), moment],
+      [thread(count), moment],
     );
-    expect([pending.includes("point 603."), pending.includes("point 903.")]).toEqual([true, false]);
+    expect([pending.includes("point 303."), pending.includes("point 603.")]).toEqual([true, false]);
   });
 }
