@@ -44,11 +44,12 @@ Calibration fit_calibration(const Development& development) {
 }
 
 // Plain abuse is a short post with a word that was marked as a fact rather than by a vote. The steep line
-// leaves the first where raters' shares stop being sure, and takes the typical such post to near certainty.
+// leaves the first where raters' shares stop being sure, and takes three in four such posts to near
+// certainty.
 void lift_plain_abuse(const Development& development, Calibration& calibration) {
   constexpr std::size_t short_post_words = 12;
   constexpr double contested = 0.6;
-  constexpr double near_certainty = 0.95;
+  constexpr double near_certainty = 0.92;
   std::vector<double> logits;
   for (const auto& [name, texts] : development) {
     for (const auto& [example, scored] : texts) {
@@ -59,9 +60,9 @@ void lift_plain_abuse(const Development& development, Calibration& calibration) 
   }
   if (logits.size() < enough_points) return;
   std::ranges::sort(logits);
-  const double typical = logits[logits.size() / 2];
+  const double quartile = logits[logits.size() / 4];
   const double knee = (logit(contested) - calibration.intercept) / calibration.slope;
-  const double slope = (logit(near_certainty) - logit(contested)) / std::max(1.0, typical - knee);
+  const double slope = (logit(near_certainty) - logit(contested)) / std::max(1.0, quartile - knee);
   if (slope <= calibration.slope) return;
   calibration.steep_slope = static_cast<float>(slope);
   calibration.steep_intercept = static_cast<float>(logit(contested) - (slope * knee));

@@ -39,6 +39,12 @@ Example majority_example(std::string text, bool toxic) {
   return example;
 }
 
+float worst_word(const std::vector<LabelledSpan>& spans) {
+  float worst = 0;
+  for (const LabelledSpan& span : spans) worst = std::max(worst, span.targets[toxicity_column]);
+  return worst;
+}
+
 LabelledSpan toxic_span(ByteSpan bytes) {
   LabelledSpan span{bytes};
   span.targets[toxicity_column] = 1;

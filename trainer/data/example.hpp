@@ -41,7 +41,7 @@ struct LabelledSpan {
 enum class Split : std::uint8_t { train, development, test };
 
 // How far to trust a label of "clean" that no rater gave: what a teacher must find to have the text left out.
-enum class Doubt : std::uint8_t { none, rude_word, any_toxicity };
+enum class Doubt : std::uint8_t { none, rude_word, hint_of_rudeness, any_toxicity };
 
 struct Example {
   std::string text;
@@ -70,6 +70,7 @@ Example clean_example(std::string text, Doubt doubt = Doubt::none);
 Example toxic_example(std::string text);
 Example post_example(std::string text, bool toxic);
 Example majority_example(std::string text, bool toxic);
+float worst_word(const std::vector<LabelledSpan>& spans);
 LabelledSpan toxic_span(ByteSpan bytes);
 std::vector<LabelledSpan> toxic_spans(const std::vector<ByteSpan>& spans);
 

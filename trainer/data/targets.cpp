@@ -8,8 +8,6 @@
 namespace barb {
 namespace {
 
-constexpr float typical_majority = 0.75F;
-
 // Each span is cleaned alone so that it keeps its targets; cleaned spans may then overlap.
 std::vector<LabelledSpan> cleaned(const std::vector<LabelledSpan>& spans, std::string_view text) {
   std::vector<LabelledSpan> result;
@@ -37,14 +35,16 @@ bool names_group(const Reading& reading, const Token& token) {
          is_group_name(word->in(reading.text.view()));
 }
 
-// A bare majority is the likeliest share when no word stands out, and a plain insult convinces nearly
+// A bare majority is the likeliest share when no word stands out, and a few words of plain abuse convince
 // everyone.
-float likely_share(const std::vector<LabelledSpan>& spans) {
+float likely_share(const Example& example, std::size_t words) {
   constexpr float least = 0.55F;
+  constexpr float typical = 0.75F;
   constexpr float most = 0.97F;
-  float worst = 0;
-  for (const LabelledSpan& span : spans) worst = std::max(worst, span.targets[toxicity_column]);
-  return std::lerp(least, most, worst);
+  constexpr std::size_t few_words = 14;
+  if (!example.spans) return typical;
+  const float worst = worst_word(*example.spans);
+  return words <= few_words && worst >= 0.55F ? 1 : std::lerp(least, most, worst);
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ std::vector<Lesson> make_lessons(const Example& example, const Pipeline& pipelin
   const Prepared prepared = prepare(pipeline, example.text);
   const Reading& reading = prepared.reading;
   PostTargets post = example.post;
-  if (example.by_majority) post[toxicity_column] = example.spans ? likely_share(spans) : typical_majority;
+  if (example.by_majority) post[toxicity_column] = likely_share(example, reading.words.size());
   std::vector<Lesson> lessons;
   for (std::size_t window = 0; window < reading.windows.size(); ++window) {
     Lesson lesson{prepared.ids(pipeline, 0, window), post, example.spans.has_value()};

@@ -40,11 +40,11 @@ std::vector<LabelledSpan> scored_words(const Reading& reading) {
 }
 
 bool contradicts(const Opinion& opinion, Doubt doubt) {
-  const bool rude_word = std::ranges::any_of(
-      opinion.words, [](const LabelledSpan& word) { return word.targets[toxicity_column] >= 0.5F; });
-  const float toxicity = opinion.post[toxicity_column];
-  if (!is_known(toxicity)) return rude_word;
-  return doubt == Doubt::rude_word ? rude_word && toxicity >= 0.7F : toxicity >= 0.5F;
+  const float worst = worst_word(opinion.words);
+  const float toxicity = is_known(opinion.post[toxicity_column]) ? opinion.post[toxicity_column] : worst;
+  if (doubt == Doubt::rude_word) return worst >= 0.5F && toxicity >= 0.7F;
+  // A fifth of the posts labelled "not hateful" swear, and teachers give a swear word there only about 0.4.
+  return worst >= 0.28F || (doubt == Doubt::any_toxicity && toxicity >= 0.5F);
 }
 
 TokenTargets mean_of_known(const std::vector<TokenTargets>& all) {

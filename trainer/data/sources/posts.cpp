@@ -87,7 +87,7 @@ Examples dynahate(const Catalog& catalog) {
   Examples examples;
   for (const auto& file : Catalog::files("dynahate/")) {
     for (const auto& row : catalog.rows(file, {"text", "label"})) {
-      add(examples, hate_example(row[0], row[1] == "1", Doubt::rude_word), split_by_name(file));
+      add(examples, hate_example(row[0], row[1] == "1", Doubt::hint_of_rudeness), split_by_name(file));
     }
   }
   return examples;
