@@ -22,8 +22,10 @@ const Names label_names = {"label",      "toxicity",   "toxic",        "is_toxic
                            "gold_label", "post_label", "gold",         "is_hate",  "hate",      "hateful",
                            "offensive",  "abusive",    "is_offensive", "cats",     "subtask_a", "target"};
 const Names list_names = {"spans", "toxic_spans", "index_spans"};
-const Names phrase_names = {"span",        "phrases",    "phrase",   "toxic_phrases", "toxic_phrase",
-                            "toxic_words", "toxic_word", "entities", "annotations"};
+const Names phrase_names = {"phrases",      "phrase",      "toxic_phrases",
+                            "toxic_phrase", "toxic_words", "toxic_word"};
+// Beside a label these hold something else, such as a tweet's hashtags or the names in a post.
+const Names vague_span_names = {"span", "entities", "annotations"};
 constexpr std::string_view correction_format_version = "1";
 
 }  // namespace
@@ -51,6 +53,10 @@ void LabelledTable::find_columns() {
   // These names can mean other things, so naming any column turns them off.
   if (!named_.label.empty() || !named_.spans.empty()) return;
   phrases_ = find(phrase_names);
+  // doccano exports "cats" and "entities" as two halves of one annotation.
+  if (label_.empty() || label_ == find({"cats"})) {
+    std::ranges::copy(find(vague_span_names), std::back_inserter(phrases_));
+  }
   start_ = find({"start", "start_offset", "span_start"});
   end_ = find({"end", "end_offset", "span_end"});
   if (start_.empty() || end_.empty()) start_ = end_ = {};

@@ -45,6 +45,8 @@ TEST_CASE("every form of span says the same thing", "[labels]") {
                            {"text": "fine day", "label": []})"},
       {"entities.jsonl", R"({"text": "café clown", "entities": [{"start_offset": 5, "end_offset": 10}]}
                             {"text": "fine day", "entities": []})"},
+      {"cats.jsonl", R"({"text": "café clown", "cats": ["toxic"], "entities": [[5, 10, "TOXIC"]]}
+                        {"text": "fine day", "cats": [], "entities": []})"},
       {"studio.json", R"([{"data": {"text": "café clown"},
                            "annotations": [{"result": [{"value": {"start": 5, "end": 10, "labels": ["Toxic"]}},
                                                        {"value": {"choices": ["Toxic"]}}]}]},
@@ -103,6 +105,13 @@ TEST_CASE("a row that says too little is an error, never clean", "[labels]") {
   CHECK(read("a.jsonl", R"({"text": "hi", "spans": null}
                            {"text": "you fool"}
                            {"spans": []})") == Rows{"hi", "the row has no label", "\"text\" holds no text"});
+}
+
+TEST_CASE("beside a label, a column with a vague name holds no toxic spans", "[labels]") {
+  const std::string column = GENERATE("entities", "annotations", "span");
+  CHECK(read("a.tsv", "text\tlabel\t" + column +
+                          "\nyou fool\t1\t{\"hashtags\": []}\nAlice sings\t0\t[[0, 5, \"PER\"]]\n") ==
+        Rows{"toxic", "clean"});
 }
 
 TEST_CASE("naming a column sets aside those that only look like labels", "[labels]") {
