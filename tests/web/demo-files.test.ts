@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { parse } from "csv-parse/sync";
+import { toPosts } from "../../web/demo/posts.ts";
 import { readTable } from "../../web/demo/table.ts";
 import { accessibilityViolations } from "./browser.ts";
 import { expect, test } from "./fixtures.ts";
@@ -95,4 +96,58 @@ test("a file gives the same posts however it was saved", async () => {
       name,
     ).toEqual(posts);
   }
+});
+
+test("a stray quote swallows no row", async () => {
+  for (const last of ["bye", 'say "bye" now']) {
+    const { rows } = await readTable(new File([`id\ttext\n1\t"oh no\n2\tfine\n3\t${last}\n`], "a.tsv"));
+    expect(rows.map(({ cells }) => cells.text)).toEqual(['"oh no', "fine", last]);
+    const csv = `text,id\r\n"🙄🙄\r\nok",0\r\n\r\n"oh no,1\r\nfine,2\r\n${last},3\r\n`;
+    await expect(readTable(new File([csv], "a.csv"))).rejects.toThrow("line 5 has a stray quote");
+  }
+});
+
+test("two numbers are a range unless the file lists offsets", () => {
+  const text = "ab cd";
+  const rows = ["[3, 4]", "[0, 4]", "[0, 1, 2]", "[0, 4]"].map((spans) => ({ cells: { text, spans } }));
+  const posts = toPosts({ columns: ["text", "spans"], rows }, "text");
+  const marked = posts.map(({ gold }) => gold.map(({ start, end }) => text.slice(start, end)));
+  expect(marked).toEqual([["cd"], ["ab c"], ["ab "], ["a", "d"]]);
+});
+
+// Stands in for the model: it traps on one text, and finds every other clean.
+const trappingWorker = `onmessage = ({ data }) => postMessage(
+  data.text === "trap" ? { error: "unreachable" }
+  : data.setup ? { value: { name: "mock", languages: ["en"] } }
+  : { value: { toxic: false, toxicity: 0, supported: true, labels: {}, spans: [] } });`;
+
+test("a post that crashes the engine is an error, and the scan goes on", async ({ page, site }) => {
+  site.put("/barb/worker.js", trappingWorker);
+  await page.goto(site.url("/index.html"));
+  await open(page, "posts.txt", "fine\ntrap\nfine too\n");
+  await expect(page.locator("#progress")).toHaveText("posts.txt: 0 of 3 marked · 1 skipped");
+  const lines = (await downloaded(page, "Download JSON Lines")).trim().split("\n");
+  const [, trapped, after] = lines.map((line) => JSON.parse(line));
+  expect(trapped).toEqual({ error: "the engine crashed or hung on this text twice" });
+  expect(after).toMatchObject({ toxic: false });
+});
+
+test("a busy server is sent nothing after a switch back to the tab", async ({ page, site }) => {
+  site.put("/barb/worker.js", trappingWorker);
+  site.put("/v1/models", JSON.stringify({ models: [{ name: "busy" }] }));
+  site.put("/v1/detect", (response) => response.writeHead(429, { "Retry-After": "30" }).end());
+  const sent = () => site.requests.filter(({ body }) => body.includes("private")).length;
+  await page.clock.install();
+  await page.goto(site.url("/index.html"));
+  await open(page, "posts.txt", "private\n");
+  await expect(page.locator("#progress")).toContainText("0 of 1 marked");
+  const refused = page.waitForResponse((response) => response.request().postData()?.includes("private"));
+  await page.getByLabel("Model").selectOption("busy");
+  await refused;
+  await page.getByLabel("Model").selectOption("");
+  await expect(page.locator("#progress")).toContainText("0 of 1 marked");
+  await page.clock.fastForward(60_000);
+  await page.evaluate(() => fetch("v1/models"));
+  expect(sent()).toBe(1);
+  await expect(page.locator("#status")).not.toHaveClass("error");
 });

@@ -7,7 +7,7 @@ addEventListener("message", async ({ data }) => {
   await alive;
   if (data.text === "die" || data.setup?.model === "die") close();
   else if (data.text === "trap") postMessage({ error: "unreachable" });
-  else postMessage({ value: { spans: [data.text] } });
+  else if (!data.text?.startsWith("hang")) postMessage({ value: { spans: [data.text] } });
 });`;
 
 for (const poison of ["die", "trap"]) {
@@ -52,4 +52,25 @@ test("a worker that dies while it loads the model does not leave its callers wai
     site.put("/worker.js", worker),
   );
   expect(outcome).toContain("The engine stopped");
+});
+
+test("a long text has longer before the watchdog ends it", async ({ page, open, site }) => {
+  await page.clock.install();
+  await open("", null);
+  await page.evaluate(
+    async (script) => {
+      window.starts = 0;
+      const engine = new LocalEngine(() => {
+        starts++;
+        return new Worker(script);
+      });
+      await engine.load();
+      void engine.detect(["hang".repeat(50_000)], {});
+    },
+    site.put("/worker.js", worker),
+  );
+  await page.clock.fastForward(60_000);
+  expect(await page.evaluate(() => starts)).toBe(1);
+  await page.clock.fastForward(200_000);
+  await expect.poll(() => page.evaluate(() => starts)).toBe(2);
 });

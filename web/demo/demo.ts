@@ -1,10 +1,10 @@
-import type { Category, ModelInfo, Result, Sensitivity } from "../../wasm/types.ts";
+import type { Category, ModelInfo, Sensitivity } from "../../wasm/types.ts";
 import type { TextDetector } from "../detector.ts";
 import { element } from "../dom/overlay.ts";
 import { find } from "../dom/tree.ts";
 import { Draft, type DraftResult } from "../drafts/draft.ts";
 import { claimField } from "../drafts/watch.ts";
-import { type Engine, messageOf } from "../engine/engine.ts";
+import { type Engine, messageOf, type Outcome } from "../engine/engine.ts";
 import { LocalEngine } from "../engine/local.ts";
 import { ServerEngine } from "../engine/server.ts";
 import type { Mode } from "../page/marks.ts";
@@ -14,13 +14,23 @@ import { FileScan } from "./files.ts";
 
 const { signal } = new AbortController();
 const field = find<HTMLTextAreaElement>("#draft");
-const local = new LocalEngine(() => new Worker("barb/worker.js", { type: "module" }), { cache: true });
+const startWorker = (): Worker => new Worker("barb/worker.js", { type: "module" });
+const local = new LocalEngine(startWorker, { cache: true }, { patient: true });
 let engine: Engine = local;
+let choice = new AbortController();
 
 const chosen = (name: string): string => find<HTMLInputElement>(`[name=${name}]:checked`).value;
 
-const detect = (texts: string[]): Promise<Result[]> =>
-  engine.detect(texts, { sensitivity: chosen("sensitivity") as Sensitivity });
+async function detect(texts: string[]): Promise<Outcome[]> {
+  const asked = choice.signal;
+  try {
+    return await engine.detect(texts, { sensitivity: chosen("sensitivity") as Sensitivity });
+  } catch (error) {
+    // A request that a change of engine cut short is no failure.
+    if (asked.aborted) return detect(texts);
+    throw error;
+  }
+}
 
 const detector: TextDetector = {
   async detect(texts, urgency) {
@@ -40,13 +50,12 @@ function scoreRow(name: string, score: number): HTMLElement {
 }
 
 function showResult({ toxic, supported, parts }: DraftResult): void {
-  find("#verdict").textContent = toxic
-    ? "Words marked"
-    : supported
-      ? "Nothing to mark"
-      : "Language not covered";
+  const outcomes = parts as Outcome[];
+  const skipped = outcomes.find((part) => part.skipped)?.skipped;
+  const unmarked = supported ? "Nothing to mark" : "Language not covered";
+  find("#verdict").textContent = toxic ? "Words marked" : skipped ? `Skipped: ${skipped}` : unmarked;
   // A long draft is scored in parts, and shows its worst.
-  const worst = (parts as Result[]).toSorted((first, second) => second.toxicity - first.toxicity)[0];
+  const worst = outcomes.toSorted((first, second) => second.toxicity - first.toxicity)[0];
   const labels = Object.entries(worst?.labels ?? {}).map(([name, score]) =>
     scoreRow(english[name as Category], score),
   );
@@ -87,7 +96,9 @@ async function offerServerModels(): Promise<void> {
 keyField.addEventListener("change", () => offerServerModels().catch(showError));
 
 chooser.addEventListener("change", () => {
-  const options = { model: chooser.value, key: keyField.value.trim(), patient: true };
+  choice.abort();
+  choice = new AbortController();
+  const options = { model: chooser.value, key: keyField.value.trim(), patient: true, signal: choice.signal };
   engine = chooser.value ? new ServerEngine(new URL(".", location.href), options) : local;
   find("#promise").textContent = chooser.value
     ? `The model runs on ${location.host}, which gets what you type and the files that you open.`

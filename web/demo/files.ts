@@ -1,7 +1,6 @@
 // Scans a file that the user chooses or drops.
-import type { Result } from "../../wasm/types.ts";
 import { find } from "../dom/tree.ts";
-import { messageOf } from "../engine/engine.ts";
+import { messageOf, type Outcome } from "../engine/engine.ts";
 import { download, toCsv, toJsonLines } from "./download.ts";
 import { type Post, spanF1, toPosts } from "./posts.ts";
 import { findColumn, readTable, type Table, textNames } from "./table.ts";
@@ -42,7 +41,7 @@ function summarise(posts: Post[]): string {
 }
 
 export class FileScan {
-  readonly #detect: (texts: string[]) => Promise<Result[]>;
+  readonly #detect: (texts: string[]) => Promise<Outcome[]>;
   readonly #viewer = new Viewer();
   readonly #column = find<HTMLSelectElement>("#column");
   readonly #downloads = find<HTMLFieldSetElement>("#downloads");
@@ -50,7 +49,7 @@ export class FileScan {
   #table: Table | undefined;
   #posts: Post[] = [];
 
-  constructor(detect: (texts: string[]) => Promise<Result[]>) {
+  constructor(detect: (texts: string[]) => Promise<Outcome[]>) {
     this.#detect = detect;
     const chooser = find<HTMLInputElement>("#file");
     chooser.addEventListener("change", () => {
@@ -87,7 +86,10 @@ export class FileScan {
         this.#say(`scanning, ${done} of ${readable.length}`);
         const results = await this.#detect(batch.map(({ text }) => text));
         if (posts !== this.#posts) return;
-        for (const [index, post] of batch.entries()) post.result = results[index];
+        for (const [index, post] of batch.entries()) {
+          post.error = results[index]?.skipped;
+          if (!post.error) post.result = results[index];
+        }
         done += batch.length;
         if (performance.now() - refreshed < refreshMs) continue;
         this.#viewer.refresh();

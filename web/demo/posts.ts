@@ -14,6 +14,8 @@ export interface Post extends Row {
   result?: Result | undefined;
 }
 
+type GoldItem = number | [number, number] | Stretch;
+
 const maxTextBytes = 1 << 20;
 
 export function cellText(cell: unknown): string {
@@ -24,6 +26,7 @@ export function toPosts({ columns, rows }: Table, textColumn: string): Post[] {
   const spansColumn = findColumn(columns, ["spans", "toxicspans", "indexspans"]);
   const labelColumn = findColumn(columns, ["label", "toxic", "istoxic", "labelgold", "toxicity"]);
   const encoder = new TextEncoder();
+  let listsOffsets = false;
   return rows.map((row) => {
     const cell = (column: string | undefined): string =>
       column === undefined ? "" : cellText(row.cells[column]);
@@ -32,7 +35,12 @@ export function toPosts({ columns, rows }: Table, textColumn: string): Post[] {
     if (encoder.encode(post.text).length > maxTextBytes) post.error ??= "the text is over the limit of 1 MiB";
     if (post.error || !cell(spansColumn).trim()) return post;
     try {
-      post.gold = readGold(cell(spansColumn), post.text);
+      const items = JSON.parse(cell(spansColumn)) as GoldItem[];
+      // The rule of LabelCells::read_spans: [11, 16] is a range, unless an earlier row lists three offsets.
+      const numbers = items.every((item) => typeof item === "number") ? items : [];
+      listsOffsets ||= numbers.length > 2;
+      const [start = 0, end = 0] = numbers;
+      post.gold = readGold(!listsOffsets && end > start + 1 ? [{ start, end }] : items, post.text);
     } catch {
       post.error = "the spans must be offsets inside the text, as [11, 12, 13] or [[11, 14]]";
     }
@@ -41,10 +49,10 @@ export function toPosts({ columns, rows }: Table, textColumn: string): Post[] {
 }
 
 /** Takes a list of offsets, as SemEval has, or of ranges. */
-function readGold(list: string, text: string): Stretch[] {
+function readGold(items: GoldItem[], text: string): Stretch[] {
   const characters = [...text];
   const toxic = characters.map(() => false);
-  for (const item of JSON.parse(list) as (number | [number, number] | Stretch)[]) {
+  for (const item of items) {
     const [start, end] =
       typeof item === "number" ? [item, item + 1] : Array.isArray(item) ? item : [item.start, item.end];
     if (!(start >= 0 && start < end && end <= characters.length)) throw new RangeError();

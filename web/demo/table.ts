@@ -1,5 +1,5 @@
 // Reads a user's file as rows of named cells. Workbooks, Parquet and other encodings are left to `barb scan`.
-import { type Options, parse } from "csv-parse/browser/esm/sync";
+import { CsvError, type Options, parse } from "csv-parse/browser/esm/sync";
 import { messageOf } from "../engine/engine.ts";
 
 export interface Row {
@@ -10,6 +10,12 @@ export interface Row {
 export interface Table {
   columns: string[];
   rows: Row[];
+}
+
+interface Header {
+  delimiter: string;
+  index: number;
+  rank: number;
 }
 
 const maxFileBytes = 32 << 20;
@@ -84,7 +90,6 @@ function records(text: string, delimiter: string, options: Options = {}): string
     delimiter,
     record_delimiter: ["\r\n", "\n", "\r"],
     relax_column_count: true,
-    relax_quotes: true,
     skip_records_with_empty_values: true,
     ...options,
   });
@@ -93,8 +98,10 @@ function records(text: string, delimiter: string, options: Options = {}): string
 const filled = (cells: string[]): number => cells.filter((cell) => cell.trim()).length;
 
 /** A header is wider than any title above it. Its rank says how well it fits. */
-function findHeader(text: string, delimiter: string): { delimiter: string; index: number; rank: number } {
-  const top = records(text, delimiter, { to: headerSearchRows, skip_records_with_error: true });
+function findHeader(text: string, delimiter: string, options: Options = {}): Header {
+  // Under a wrong delimiter, sound quotes look stray.
+  const lenient = { relax_quotes: true, skip_records_with_error: true };
+  const top = records(text, delimiter, { to: headerSearchRows, ...lenient, ...options });
   const ranks = top.map((cells, index) =>
     top.slice(0, index).some((above) => filled(above) >= filled(cells))
       ? 0
@@ -104,13 +111,30 @@ function findHeader(text: string, delimiter: string): { delimiter: string; index
   return { delimiter, index: ranks.indexOf(rank), rank };
 }
 
+/** Parses strictly, or else a stray quote would swallow the rows after it. */
+function recordsFrom(text: string, { delimiter, index }: Header): string[][] {
+  try {
+    return records(text, delimiter).slice(index);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    if (delimiter === "\t") {
+      const unquoted = { quote: false };
+      return records(text, delimiter, unquoted).slice(findHeader(text, delimiter, unquoted).index);
+    }
+    // The error's own line is where the parser gave up, while its bytes end where the cell starts.
+    const before = new TextDecoder().decode(new TextEncoder().encode(text).subarray(0, Number(error.bytes)));
+    const line = before.split(/\r\n?|\n/).length;
+    throw new Error(`line ${line} has a stray quote. Put its cell in quotes, and double each quote inside`);
+  }
+}
+
 function readDelimited(text: string, delimiters: string): Table {
-  const { delimiter, index } = [...delimiters]
+  const found = [...delimiters]
     .map((each) => findHeader(text, each))
     .reduce((best, next) =>
       next.rank > best.rank || (next.rank === best.rank && next.index < best.index) ? next : best,
     );
-  const [header = [], ...body] = records(text, delimiter).slice(index);
+  const [header = [], ...body] = recordsFrom(text, found);
   const columns = header.map((name, at) => (header.indexOf(name) === at ? name : `${name}_${at + 1}`));
   const rows = body.map((cells) => ({
     cells: Object.fromEntries(columns.map((name, at) => [name, cells[at]])),

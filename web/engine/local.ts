@@ -1,14 +1,27 @@
 // Runs the model in a worker, and replaces a worker that fails, hangs or dies.
 import type { MarkingOptions, ModelInfo, Result } from "../../wasm/types.ts";
-import type { Engine } from "./engine.ts";
+import type { Engine, Outcome } from "./engine.ts";
 import type { WorkerAlive, WorkerReply, WorkerRequest, WorkerSetup } from "./protocol.ts";
 
 const hangMs = 30_000;
+const hangMsPerUnit = 1;
 const longestBackOffMs = 60_000;
 const crashesBeforeSkipping = 2;
 const maxRememberedTexts = 100;
 
-const skipped: Result = { toxic: false, toxicity: 0, supported: true, labels: {}, spans: [] };
+const skipped: Outcome = {
+  skipped: "the engine crashed or hung on this text twice",
+  toxic: false,
+  toxicity: 0,
+  supported: true,
+  labels: {},
+  spans: [],
+};
+
+interface LocalOptions {
+  /** Waits out the back-off after a crash, where other callers are refused and ask again. */
+  patient?: boolean;
+}
 
 /** One worker, from its start to its end. */
 class Session {
@@ -28,7 +41,8 @@ class Session {
   }
 
   async detect(text: string, options: MarkingOptions): Promise<Result> {
-    const watchdog = setTimeout(() => this.end("The engine stopped answering"), hangMs);
+    const limitMs = hangMs + hangMsPerUnit * text.length;
+    const watchdog = setTimeout(() => this.end("The engine stopped answering"), limitMs);
     return this.#call<Result>({ text, options }).finally(() => clearTimeout(watchdog));
   }
 
@@ -56,15 +70,17 @@ class Session {
 export class LocalEngine implements Engine {
   readonly #startWorker: () => Worker;
   readonly #setup: WorkerSetup;
+  readonly #patient: boolean;
   readonly #crashes = new Map<string, number>();
   #session: Session | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #failures = 0;
   #failure: { error: unknown; until: number } | undefined;
 
-  constructor(startWorker: () => Worker, setup: WorkerSetup = {}) {
+  constructor(startWorker: () => Worker, setup: WorkerSetup = {}, { patient = false }: LocalOptions = {}) {
     this.#startWorker = startWorker;
     this.#setup = setup;
+    this.#patient = patient;
   }
 
   /** Starts the worker unless it runs. Rejects when the model fails on a trial text, which `detect` would skip. */
@@ -76,10 +92,10 @@ export class LocalEngine implements Engine {
     });
   }
 
-  detect(texts: string[], options: MarkingOptions): Promise<Result[]> {
+  detect(texts: string[], options: MarkingOptions): Promise<Outcome[]> {
     return this.#inTurn(async () => {
       if (texts.length === 0) await this.#ready();
-      const results: Result[] = [];
+      const results: Outcome[] = [];
       for (const text of texts) results.push(await this.#detectOne(text, options));
       return results;
     });
@@ -96,7 +112,7 @@ export class LocalEngine implements Engine {
     return done;
   }
 
-  async #detectOne(text: string, options: MarkingOptions): Promise<Result> {
+  async #detectOne(text: string, options: MarkingOptions): Promise<Outcome> {
     for (let crashes = this.#crashes.get(text) ?? 0; crashes < crashesBeforeSkipping; ) {
       const session = await this.#ready();
       try {
@@ -107,7 +123,10 @@ export class LocalEngine implements Engine {
         if (!session.ended) throw error;
         if (this.#crashes.size >= maxRememberedTexts) this.#crashes.clear();
         this.#crashes.set(text, ++crashes);
-        this.#backOff(error);
+        const delay = this.#backOff(error);
+        if (!this.#patient) continue;
+        await new Promise((resolve) => setTimeout(resolve, delay));
+        this.#failure = undefined;
       }
     }
     return skipped;
@@ -127,8 +146,9 @@ export class LocalEngine implements Engine {
   }
 
   /** The first restart is immediate, and each further one waits twice as long. */
-  #backOff(error: unknown): void {
+  #backOff(error: unknown): number {
     const delay = Math.min(500 * (2 ** this.#failures++ - 1), longestBackOffMs);
     this.#failure = { error, until: performance.now() + delay };
+    return delay;
   }
 }

@@ -12,6 +12,8 @@ interface ServerOptions {
   model?: string;
   /** Waits out a few 429s. For a caller that has no other engine to turn to. */
   patient?: boolean;
+  /** Once aborted, nothing more is sent, and requests that wait reject. */
+  signal?: AbortSignal;
 }
 
 /** A `barb serve`, at an address that may have a path. */
@@ -50,21 +52,35 @@ export class ServerEngine implements Engine {
   }
 
   async #post(body: string): Promise<Response> {
+    const { key, signal } = this.#options;
     const wait = this.#nextRequestAt - performance.now();
-    if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+    if (wait > 0) await pause(wait, signal);
     this.#nextRequestAt = performance.now() + requestGapMs;
-    const { key } = this.#options;
+    const timeout = AbortSignal.timeout(timeoutMs);
     return fetch(this.#endpoint, {
       method: "POST",
       headers: { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) },
       body,
       // Text goes to the address that was given, and nowhere else.
       redirect: "error",
-      signal: AbortSignal.timeout(timeoutMs),
+      signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     }).catch((error: unknown) => {
       throw new Error(`${this.#endpoint.host} cannot be reached (${messageOf(error)})`);
     });
   }
+}
+
+/** Ends early when the signal aborts. */
+function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, signal?.aborted ? 0 : ms);
+    signal?.addEventListener("abort", end);
+  });
 }
 
 function fits(result: Result | undefined, text: string): boolean {
