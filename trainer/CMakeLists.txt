@@ -11,7 +11,7 @@ add_library(barb_learning STATIC ${learning_sources} progress.cpp)
 target_link_libraries(barb_learning PUBLIC barb_shared barb_files torch)
 
 file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} recipes/*.toml data/*.tsv data/*.txt data/*.jsonl
-  data/written/*.txt data/drills/*.txt data/hard/*.txt)
+  data/written/*.txt data/drills/*.txt data/slogans/*.txt data/hard/*.txt)
 foreach(resource IN LISTS resources)
   file(READ ${resource} contents)
   string(APPEND embedded "\n{\"${resource}\", R\"resource(${contents})resource\"},")

@@ -40,8 +40,8 @@ void require_same(const fs::path& run, const char* what, const json& recorded, c
 
 RunFolder::RunFolder(fs::path path, const Recipe& recipe)
     : path_(std::move(path)), record_{{"format_version", run_format_version}, {"recipe", recipe}} {
-  const bool learned =
-      fs::exists(path_ / checkpoint_name) || fs::exists(path_ / weights_name) || is_finished(path_);
+  const bool learned = fs::exists(path_ / checkpoint_name) || fs::exists(path_ / weights_name) ||
+                       fs::exists(path_ / sieve_name) || is_finished(path_);
   if (learned && fs::exists(path_ / record_name)) {
     record_ = read_record(path_ / record_name);
     require_same(path_, "another recipe", record_["recipe"].get<Recipe>(), recipe);

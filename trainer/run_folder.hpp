@@ -11,6 +11,7 @@
 namespace barb {
 
 inline constexpr int run_format_version = 1;
+inline constexpr const char* sieve_name = "sieve.cbor";
 inline constexpr const char* checkpoint_name = "checkpoint.safetensors";
 
 struct Outcome {

@@ -14,7 +14,6 @@ namespace fs = std::filesystem;
 using Filter = std::function<bool(const Example&)>;
 
 constexpr const char* opinions_name = "opinions.cbor";
-constexpr const char* sieve_name = "sieve.cbor";
 
 // Reads the wanted texts that `opinions` lacks, and saves to `file`, if any, as it goes.
 void ask(const Reader& reader, const Examples& examples, const Filter& wanted, Opinions& opinions,

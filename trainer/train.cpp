@@ -2,7 +2,9 @@
 
 #include <format>
 #include <iostream>
+#include <utility>
 
+#include "shared/error.hpp"
 #include "trainer/choose.hpp"
 #include "trainer/data/download.hpp"
 #include "trainer/data/schedule.hpp"
@@ -86,12 +88,20 @@ void run_recipe(const Recipe& recipe, const fs::path& out, const Plan& plan) {
 
   std::vector<fs::path> members;
   members.reserve(recipe.members.size());
-  for (const std::string& name : recipe.members) members.push_back(earlier_run(name, plan));
+  for (const std::string& name : recipe.members) {
+    const Manifest member = read_outcome(members.emplace_back(earlier_run(name, plan))).manifest;
+    if (std::cmp_less(member.window, recipe.window) || member.undisguise != recipe.undisguise) {
+      throw Error(std::format(
+          R"(member {}: has a shorter "window" than its ensemble, or another "undisguise")", name));
+    }
+  }
   if (members.empty() && !fs::exists(out / weights_name))
     save_model(learn(recipe, select(corpus, Split::train), out, plan), out);
   const Reader reader(load_members(members.empty() ? std::vector{out} : members, recipe.joint),
                       manifest_for(recipe), compute);
-  const Corpus held_out = select(corpus, Split::development, development_limit);
+  Corpus held_out = select(corpus, Split::development, development_limit);
+  // Their held-out lines are variants of lines that were trained on.
+  for (const char* source : {"written", "drills", "slogans"}) held_out.erase(source);
   const Choice choice = choose(read_held_out(held_out, reader), recipe);
   run.finish(choice.calibration, choice.thresholds, choice.figures, members);
   fs::remove(out / checkpoint_name);

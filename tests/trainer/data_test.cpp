@@ -2,6 +2,7 @@
 #include <sys/socket.h>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <format>
 #include <set>
@@ -93,6 +94,17 @@ TEST_CASE("teachers' scores are averaged, and a word that one left out counts as
   CHECK(mean.words[1].targets[toxicity_column] == 1);
 }
 
+TEST_CASE("a teacher is averaged with a span's few raters, and a hint of rudeness spoils 'not hateful'") {
+  Example rated = majority_example("damn it", true);
+  rated.spans = toxic_spans({{5, 7}});
+  rated.rated_spans = true;
+  Opinion opinion{.words = toxic_spans({{0, 4}})};
+  CHECK(worst_word(*teach(rated, opinion)->spans) == 0.5F);
+  opinion.words[0].targets[toxicity_column] = 0.4F;
+  CHECK(teach(clean_example("damn it", Doubt::rude_word), opinion));
+  CHECK_FALSE(teach(clean_example("damn it", Doubt::hint_of_rudeness), opinion));
+}
+
 TEST_CASE("clutter leaves the blame on the same word") {
   Example rude = toxic_example("you idiot");
   rude.spans = toxic_spans({{4, 9}});
@@ -129,9 +141,10 @@ TEST_CASE("a user's file is split by text, and a bad row is named by its line") 
 }
 
 TEST_CASE("our written examples parse, with their brackets and choices gone") {
-  const Corpus corpus = load_corpus({"written"}, Catalog("unused"), 0);
-  REQUIRE(corpus.at("written").size() > 3000);
-  for (const Example& example : corpus.at("written")) {
+  const std::string source = GENERATE("written", "drills", "hard");
+  const Corpus corpus = load_corpus({source}, Catalog("unused"), 0);
+  REQUIRE(corpus.at(source).size() > 1000);
+  for (const Example& example : corpus.at(source)) {
     REQUIRE(example.text.find_first_of("{}") == std::string::npos);
     if (example.toxic()) CHECK_THAT(example.text, !ContainsSubstring("[[") && !ContainsSubstring("]]"));
   }

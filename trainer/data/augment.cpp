@@ -75,7 +75,10 @@ std::string user_name(Random& random) {
     return made;
   };
   std::string name = part();
-  if (random.chance(0.5)) name += (random.chance(0.5) ? "_" : "") + part();
+  if (random.chance(0.5)) {
+    if (random.chance(0.5)) name += "_";
+    name += part();
+  }
   if (random.chance(0.3)) name += "_";
   return random.chance(0.6) ? name + std::to_string(random.below(random.chance(0.5) ? 100 : 10000)) : name;
 }

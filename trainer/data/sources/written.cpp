@@ -1,4 +1,4 @@
-// data/written/, data/drills/ and data/hard/ have one example a line. A toxic file's name starts with its
+// The folders that are read here have one example a line. A toxic file's name starts with its
 // category, and it brackets the words to blame, as in "what a [[moron]]"; a toxic line with no brackets has
 // no word to blame. "{a|b}" is a choice, and "{@adj}", "{@one}" and "{@many}" are the forms of any group's
 // name.
@@ -67,6 +67,9 @@ Examples written(const Catalog& /*catalog*/) { return read_folder("data/written/
 // More of the kinds that the draft gets wrong.
 Examples drills(const Catalog& /*catalog*/) { return read_folder("data/drills/", 5, Split::train); }
 
+// Stock phrases, hostile and friendly, which are too short to give any other clue.
+Examples slogans(const Catalog& /*catalog*/) { return read_folder("data/slogans/", 30, Split::train); }
+
 // Written apart from the training examples, to choose on.
 Examples hard(const Catalog& /*catalog*/) { return read_folder("data/hard/", 1, Split::development); }
 
@@ -90,8 +93,8 @@ Examples titles(const Catalog& /*catalog*/) {
 }  // namespace
 
 Sources written_sources() {
-  return {
-      {"written", written}, {"drills", drills}, {"hard", hard}, {"reserved", reserved}, {"titles", titles}};
+  return {{"written", written}, {"drills", drills},     {"slogans", slogans},
+          {"hard", hard},       {"reserved", reserved}, {"titles", titles}};
 }
 
 }  // namespace barb
