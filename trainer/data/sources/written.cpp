@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "shared/metrics/groups.hpp"
+#include "shared/text/words.hpp"
 #include "trainer/data/random.hpp"
 #include "trainer/data/sources/sources.hpp"
 #include "trainer/resources.hpp"
@@ -19,7 +20,18 @@ Example bracketed_example(std::string line, std::size_t column) {
   for (auto start = line.find("[["); start != std::string::npos; start = line.find("[[", start)) {
     const auto end = line.erase(start, 2).find("]]", start);
     line.erase(end, 2);
-    spans.push_back({{static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end)}, targets});
+    const auto blame = [&](std::size_t from, std::size_t to) {
+      spans.push_back({{static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(to)}, targets});
+    };
+    // An article blamed inside a phrase teaches the model to mark the one before any insult.
+    std::size_t from = start;
+    const std::string_view phrase = std::string_view(line).substr(start, end - start);
+    for (const ByteSpan word : split_words(phrase)) {
+      if (word.in(phrase) != "a" && word.in(phrase) != "an") continue;
+      if (from < start + word.start) blame(from, start + word.start);
+      from = start + word.end;
+    }
+    if (from < end) blame(from, end);
   }
   Example example = toxic_example(std::move(line));
   std::ranges::copy(targets, example.post.begin());
