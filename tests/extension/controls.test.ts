@@ -85,7 +85,9 @@ test("words, categories and site rules in the options reach an open tab", async 
   site,
   extension,
 }) => {
-  await page.goto(site.page(`${comments}<p>I like turnips.</p>`).replace("127.0.0.1", "forum.example.test"));
+  await page.goto(
+    site.page(`${comments}<p>We grow turnips in the garden.</p>`).replace("127.0.0.1", "forum.example.test"),
+  );
   await expect.poll(() => highlighted(page)).toEqual(["idiot", "moron"]);
   const options = await extension.open("options.html");
   await options.getByLabel("Words to always allow").fill("IDIOT");
